@@ -1,0 +1,13 @@
+version: "2"
+run:
+  build-tags: [full]
+linters:
+  default: standard
+  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
+  settings:
+    misspell:
+      ignore-rules: [docter]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]
