@@ -29,6 +29,7 @@ const (
 	AppHung         Code = "app_hung"
 	AppCrashed      Code = "app_crashed"
 	HardDenied      Code = "hard_denied"
+	Cancelled       Code = "cancelled_by_user"
 )
 
 // An Error says what went wrong, what was seen, and what to do about it.

@@ -1,0 +1,153 @@
+package action
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/platform"
+)
+
+const (
+	maxAmount = 30
+	maxText   = 20_000
+)
+
+// An Origin says who asked for an action or a check. Only the user may run a
+// command, read a file, or start a program by its command line.
+type Origin string
+
+// The origins.
+const (
+	User  Origin = "user"
+	Model Origin = "model"
+)
+
+// An Action is one verb with its fields.
+type Action struct {
+	Verb      Verb   `json:"action"`
+	Target    Target `json:"target,omitzero"`
+	To        Target `json:"to,omitzero"`
+	Text      string `json:"text,omitempty"`
+	Keys      string `json:"keys,omitempty"`
+	Direction string `json:"direction,omitempty"`
+	Amount    int    `json:"amount,omitempty"`
+	As        string `json:"as,omitempty"`
+	App       string `json:"app,omitempty"`
+	Window    string `json:"window,omitempty"`
+	Origin    Origin `json:"origin"`
+}
+
+// Validate reports whether a has all that its verb needs, within limits.
+func (a Action) Validate() error {
+	spec, known := a.Verb.Spec()
+	if !known {
+		return fault.New(fault.Usage, "there is no action %s", excerpt.Quote(string(a.Verb), 40))
+	}
+	given := map[string]bool{
+		"target": !a.Target.IsZero(), "to": !a.To.IsZero(), "text": a.Text != "", "keys": a.Keys != "",
+		"direction": a.Direction != "", "as": a.As != "", "app": a.App != "", "window": a.Window != "",
+	}
+	for _, field := range spec.Required {
+		if !given[field] {
+			return fault.New(fault.Usage, "%s needs %q", a.Verb, field)
+		}
+	}
+	switch {
+	case utf8.RuneCountInString(a.Text) > maxText:
+		return fault.New(fault.Usage, "text is limited to %d characters", maxText)
+	case strings.ContainsFunc(a.Text, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\r\n\t", r) }):
+		return fault.New(fault.Usage, "text cannot hold control characters")
+	case a.Amount < 0 || a.Amount > maxAmount:
+		return fault.New(fault.Usage, "amount must be from 1 to %d", maxAmount)
+	case a.Verb == Scroll && !slices.Contains([]string{"up", "down", "left", "right"}, a.Direction):
+		return fault.New(fault.Usage, "direction must be up, down, left or right")
+	case a.Verb == Press:
+		_, err := platform.ParseChord(a.Keys)
+		return err
+	}
+	return nil
+}
+
+// String is the action in a few words, on one line.
+func (a Action) String() string {
+	words := []string{string(a.Verb)}
+	add := func(prefix, value string) {
+		if value != "" {
+			words = append(words, prefix+value)
+		}
+	}
+	quoted := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return excerpt.Quote(text, 120)
+	}
+	add("", quoted(a.App)+quoted(a.Window)+excerpt.Line(a.Keys)+a.Direction)
+	if a.Amount > 0 {
+		add("", strconv.Itoa(a.Amount))
+	}
+	add("", quoted(a.Text))
+	if len(words) > 1 {
+		add("in ", a.Target.String())
+	} else {
+		add("", a.Target.String())
+	}
+	add("to ", a.To.String())
+	add("as ", quoted(a.As))
+	return strings.Join(words, " ")
+}
+
+// A Point is a pixel of the screen.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+// A Target says where to act: a mark, a point, or a description that is resolved anew at each use.
+type Target struct {
+	// Mark is a number from one frame, and means nothing in another.
+	Mark  int    `json:"mark,omitempty"`
+	Point *Point `json:"point,omitempty"`
+
+	Role string `json:"role,omitempty"`
+	// Name matches whole, apart from case, spacing and a trailing ellipsis or colon.
+	Name string `json:"name,omitempty"`
+	ID   string `json:"id,omitempty"`
+	// In names a window or a group that holds the element.
+	In string `json:"in,omitempty"`
+	// Near names a label beside the element, or something in its row.
+	Near string `json:"near,omitempty"`
+}
+
+// IsZero reports whether t names nothing.
+func (t Target) IsZero() bool { return t == Target{} }
+
+// String is the target as it is written in a check: a quoted name, or a map.
+func (t Target) String() string {
+	switch {
+	case t.IsZero():
+		return ""
+	case t.Mark != 0:
+		return fmt.Sprintf("mark %d", t.Mark)
+	case t.Point != nil:
+		return fmt.Sprintf("(%d, %d)", t.Point.X, t.Point.Y)
+	case t == Target{Name: t.Name}:
+		return strconv.QuoteToGraphic(t.Name)
+	}
+	var fields []string
+	if t.Role != "" {
+		fields = append(fields, "role: "+excerpt.Line(t.Role))
+	}
+	for _, field := range [][2]string{{"name", t.Name}, {"id", t.ID}, {"in", t.In}, {"near", t.Near}} {
+		if field[1] != "" {
+			fields = append(fields, field[0]+": "+strconv.QuoteToGraphic(field[1]))
+		}
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/providers"
+)
+
+func (c *console) announce(model providers.Traits) {
+	fmt.Fprintf(c, "%s will see the task's windows\n", describeModel(model))
+	if model.Assumed {
+		fmt.Fprintln(c, c.faint(fmt.Sprintf("its points are assumed to be in %s; --coordinates says otherwise", model.Coordinates)))
+	}
+}
+
+func (c *console) progress(e loop.Event) {
+	switch {
+	case e.Step != nil:
+		c.idle()
+		c.step(*e.Step)
+	case e.Notice != "":
+		c.notice(e.Notice)
+	default:
+		c.busy(e.Busy)
+	}
+}
+
+// step prints what was done, why, what came of it, and how long it took.
+func (c *console) step(s loop.Step) {
+	c.steps++
+	line := fmt.Sprintf("%3d  %s", c.steps, s.Description)
+	if s.Note != "" {
+		line += c.faint(" — " + excerpt.Cut(s.Note, 100))
+	}
+	switch {
+	case s.Effect == "not_sent":
+		line += " [not sent: " + excerpt.Cut(excerpt.Line(strings.Join(s.Seen, "; ")), 160) + "]"
+	case s.Effect == "unknown":
+		line += " [effect unknown]"
+	case s.Effect == "none" && s.Action != "read" && s.Action != "zoom":
+		line += " [no effect]"
+	}
+	took := seconds(s.Time.Total)
+	if s.Time.Model >= 100*time.Millisecond {
+		took += ", model " + seconds(s.Time.Model)
+	}
+	fmt.Fprintln(c, line, c.faint("("+took+")"))
+}
+
+func (c *console) result(r loop.Result, asJSON bool) {
+	if r.Error != nil {
+		c.failure(r.Error)
+	}
+	if r.RunDir != "" {
+		fmt.Fprintln(c, c.faint("trace: "+r.RunDir))
+	}
+	if asJSON {
+		fmt.Fprintln(c, lastLine(r, string(r.Status)))
+		c.json(r)
+		return
+	}
+	for line := range strings.Lines(r.Answer) {
+		c.say("%s", excerpt.Line(line))
+	}
+	c.say("%s", lastLine(r, c.verdict(string(r.Status), r.Status == loop.Completed)))
+}
+
+func lastLine(r loop.Result, status string) string {
+	why := string(r.Reason)
+	switch {
+	case r.Verified == loop.ByChecks:
+		why = count(len(r.Checks), "check") + " passed"
+	case r.Status == loop.Completed:
+		why = "not verified; add --expect"
+	}
+	about := ""
+	if r.Tokens.Estimated {
+		about = "about "
+	}
+	return fmt.Sprintf("%s (%s): %s, %s, %s%d tokens in and %d out, %s (model %s, settling %s)",
+		status, why, count(len(r.Steps), "step"), count(r.ModelCalls, "model call"), about, r.Tokens.Input, r.Tokens.Output,
+		seconds(r.Time.Total), seconds(r.Time.Model), seconds(r.Time.Settling))
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+func seconds(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1fs", d.Seconds())
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform/desktop"
+)
+
+type taskCommand struct {
+	options
+	expect []string
+	limits loop.Limits
+}
+
+func newRootCommand(out *console) *cobra.Command {
+	var c taskCommand
+	root := &cobra.Command{
+		Use:   `run-task [flags] "task"`,
+		Short: "Carry out a task on the desktop, from a sentence to a checked result",
+		Example: `  run-task setup
+  run-task --window Mousepad "Turn on word wrap"
+  run-task --headless --launch galculator --expect '{text: "437"}' "Work out 23 times 19"`,
+		Version:       version(),
+		Args:          oneTask,
+		RunE:          func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), out, args[0]) },
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	flags := root.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&c.expect, "expect", nil, "a `check` that must hold at the end, such as '{text: Saved}' (repeatable)")
+	c.addWindowFlags(flags)
+	c.addDesktopFlags(flags)
+	c.addModelFlags(flags)
+	flags.IntVar(&c.limits.Steps, "max-steps", 0, "the most actions (default 60)")
+	flags.IntVar(&c.limits.Tokens, "max-tokens", 0, "the most tokens, in and out (default 500000)")
+	flags.Var((*duration)(&c.limits.Time), "timeout", "the longest run (default 30m)")
+	flags.Var((*duration)(&c.KeyDelay), "key-delay", "a pause after each typed character, such as 20ms")
+	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
+	root.AddCommand(newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out))
+	return root
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "unknown"
+}
+
+// oneTask keeps a mistyped command from being sent to a model as a task.
+func oneTask(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fault.New(fault.Usage, "no task was given").WithHint(`try run-task "Turn on word wrap", or see run-task --help`)
+	}
+	var commands []string
+	for _, command := range root.Commands() {
+		commands = append(commands, command.Name())
+	}
+	if meant, isSlip := spelling.Nearest(args[0], commands); isSlip && root.ArgsLenAtDash() != 0 && !strings.Contains(args[0], " ") {
+		return fault.New(fault.Usage, "unknown command %q", args[0]).WithHint("did you mean %q? To run it as a task, put -- before it", meant)
+	}
+	if len(args) > 1 {
+		return fault.New(fault.Usage, "a task is one argument, and %d were given", len(args)).WithHint("put it in quotes: run-task %q", strings.Join(args, " "))
+	}
+	return nil
+}
+
+func (c *taskCommand) run(ctx context.Context, out *console, goal string) error {
+	task, err := c.task(goal)
+	if err != nil {
+		return err
+	}
+	d, err := desktop.Open(ctx, c.desktop)
+	if err != nil {
+		return err
+	}
+	defer out.close(d)
+	model, err := c.connect(ctx, out)
+	if err != nil {
+		return err
+	}
+	out.announce(model.Traits())
+
+	agent := loop.Agent{Desktop: d, Model: model, Home: c.home, PictureBytes: c.PictureBytes, Progress: out.progress}
+	if out.interactive {
+		agent.Ask = func(ctx context.Context, question string) (string, error) {
+			return out.ask(ctx, "The model asks: "+question+"\n> ")
+		}
+	}
+	result, _ := agent.Run(ctx, task) // the result carries the error
+	out.result(result, c.json)
+	return exitStatus(exitCode(result))
+}
+
+// task finds every mistake that it can before anything is started.
+func (c *taskCommand) task(goal string) (loop.Task, error) {
+	if err := c.load(); err != nil {
+		return loop.Task{}, err
+	}
+	task := loop.Task{Goal: goal, Launch: c.launch, Windows: c.windows, Exclude: c.Exclude, Limits: c.limits}
+	for _, source := range c.expect {
+		check, err := action.ParseCheck(source)
+		if err != nil {
+			return task, err
+		}
+		task.Expect = append(task.Expect, check)
+	}
+	return task, task.Validate()
+}

@@ -1,0 +1,116 @@
+// Package check says whether an [action.Check] holds. Call [Checker.Await].
+package check
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+const (
+	defaultTimeout = 5 * time.Second
+	// pollEvery is for files and commands, which send no event.
+	pollEvery = 200 * time.Millisecond
+)
+
+// A Checker judges checks in one run's workspace.
+type Checker struct {
+	Workspace *workspace.Workspace
+	// Env is what a command runs in. If it is nil, the process's own is used.
+	Env platform.Env
+	// Judge asks a model whether a sentence is true of a frame.
+	Judge func(ctx context.Context, f *som.Frame, sentence string) (holds bool, why string, err error)
+}
+
+// A Verdict is the result of one check.
+type Verdict struct {
+	Check string `json:"check"`
+	Holds bool   `json:"holds"`
+	// Got says what was found.
+	Got         string `json:"got,omitempty"`
+	ModelJudged bool   `json:"model_judged,omitempty"`
+}
+
+// A truth has a third value, which stays itself when it is turned round, and never counts as yes.
+type truth int
+
+const (
+	no      truth = -1
+	unknown truth = 0
+	yes     truth = 1
+)
+
+func truthOf(holds bool) truth {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+// A finding is a truth and its grounds.
+type finding struct {
+	truth truth
+	got   string
+}
+
+// Await polls a check until it holds or its time is up. A model is asked once.
+func (c *Checker) Await(ctx context.Context, check action.Check) (Verdict, error) {
+	inner, timeout := check, check.Timeout
+	for inner.Not != nil {
+		inner = *inner.Not
+		timeout = cmp.Or(timeout, inner.Timeout)
+	}
+	timeout = cmp.Or(timeout, defaultTimeout)
+	for deadline := time.Now().Add(timeout); ; {
+		found, err := c.evaluate(ctx, check, check.Origin, timeout)
+		if err = cmp.Or(ctx.Err(), err); err != nil || found.truth == yes || inner.Looks != "" || time.Now().After(deadline) {
+			return Verdict{check.String(), err == nil && found.truth == yes, found.got, inner.Looks != ""}, err
+		}
+		workspace.Await(ctx, nil, pollEvery)
+	}
+}
+
+func (c *Checker) evaluate(ctx context.Context, check action.Check, origin action.Origin, timeout time.Duration) (finding, error) {
+	switch {
+	case check.Not != nil:
+		found, err := c.evaluate(ctx, *check.Not, origin, timeout)
+		return finding{-found.truth, found.got}, err
+	case (check.File != "" || len(check.Command) > 0) && origin != action.User:
+		return finding{}, fault.New(fault.HardDenied, "only the user's checks may read a file or run a command")
+	case check.File != "":
+		return inspectFile(check), nil
+	case len(check.Command) > 0:
+		return c.runCommand(ctx, check, timeout), nil
+	case check.Window != "":
+		return c.findWindow(ctx, check.Window)
+	case check.Looks != "":
+		return c.judge(ctx, check.Looks)
+	}
+	frames, err := c.frames(ctx)
+	switch {
+	case check.Text != "":
+		return findText(frames, check.Text), err
+	case !check.Gone.IsZero():
+		found := findElement(frames, action.Check{Element: check.Gone})
+		return finding{-found.truth, found.got}, err
+	}
+	return findElement(frames, check), err
+}
+
+func (c *Checker) judge(ctx context.Context, sentence string) (finding, error) {
+	frame, err := c.Workspace.Raise(ctx)
+	if err != nil || frame.Window.ID == 0 {
+		return finding{unknown, "no window of the task is open"}, err
+	}
+	holds, why, err := c.Judge(ctx, frame, sentence)
+	if fault.CodeOf(err) == fault.BadReply {
+		return finding{unknown, err.Error()}, nil
+	}
+	return finding{truthOf(holds), why}, err
+}

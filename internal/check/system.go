@@ -1,0 +1,78 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/textfile"
+)
+
+// maxBytes bounds a file that is read, and what is kept of a command's output.
+const maxBytes = 16 << 20
+
+// inspectFile never quotes the file, since a finding is shown to the model.
+func inspectFile(check action.Check) finding {
+	_, err := os.Stat(check.File)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return finding{no, "there is no such file"}
+	case err != nil:
+		return finding{unknown, err.Error()}
+	case check.Equals == nil && check.Contains == "" && check.Matches == "":
+		return finding{yes, "the file exists"}
+	}
+	text, err := textfile.Read(check.File, maxBytes)
+	if err != nil {
+		return finding{unknown, err.Error()}
+	}
+	text = tidy(text)
+	// Editors differ on whether a file ends in a newline.
+	holds := (check.Equals == nil || strings.TrimSuffix(text, "\n") == strings.TrimSuffix(tidy(*check.Equals), "\n")) &&
+		strings.Contains(text, tidy(check.Contains)) && regexp.MustCompile("(?m)"+check.Matches).MatchString(text)
+	if holds {
+		return finding{yes, "the file has that text"}
+	}
+	return finding{no, fmt.Sprintf("the file exists, but its %d characters are not as expected", utf8.RuneCountInString(text))}
+}
+
+func tidy(text string) string { return norm.NFC.String(textfile.Newlines(text)) }
+
+func (c *Checker) runCommand(ctx context.Context, check action.Check, timeout time.Duration) finding {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var output boundedBuffer
+	cmd := exec.CommandContext(ctx, check.Command[0], check.Command[1:]...)
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Env, &output, &output, pollEvery
+	err := cmd.Run()
+	_, exited := errors.AsType[*exec.ExitError](err)
+	printed := "it printed " + excerpt.Quote(output.kept.String(), 120)
+	switch {
+	case ctx.Err() != nil:
+		return finding{unknown, fmt.Sprintf("the command did not end within %s", timeout)}
+	case exited:
+		return finding{no, err.Error() + "; " + printed}
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return finding{unknown, err.Error()}
+	}
+	return finding{truthOf(strings.Contains(tidy(output.kept.String()), tidy(check.Contains))), printed}
+}
+
+type boundedBuffer struct{ kept bytes.Buffer }
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	b.kept.Write(p[:min(len(p), maxBytes-b.kept.Len())])
+	return len(p), nil
+}

@@ -1,0 +1,129 @@
+package gate
+
+import (
+	"context"
+	"strings"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// sendKeys is the only way to the keyboard, and open only while the run's window has it.
+func (g *Gate) sendKeys(ctx context.Context, t *attempt, keys func(platform.Window) error) error {
+	now := t.latest()
+	if !workspace.HasKeyboard(now) || now.Window.ID != t.before.Window.ID {
+		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
+	}
+	return g.send(ctx, t, func() error { return keys(now.Window) })
+}
+
+func (g *Gate) press(ctx context.Context, t *attempt, keys string) error {
+	chord, err := platform.ParseChord(keys)
+	if err != nil {
+		return err
+	}
+	return g.sendKeys(ctx, t, func(w platform.Window) error { return g.Workspace.Desktop.Press(ctx, w, chord) })
+}
+
+func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
+	return g.sendKeys(ctx, t, func(w platform.Window) error { return g.Workspace.Desktop.Type(ctx, w, text) })
+}
+
+// focus clicks a target that does not have the keyboard, and reports whether it had to.
+func (g *Gate) focus(ctx context.Context, t *attempt) (clicked bool, err error) {
+	if t.Action.Target.IsZero() || t.at.Element != nil && t.at.Element == t.before.Focused() {
+		return false, nil
+	}
+	return true, g.click(ctx, t, t.at.Point)
+}
+
+func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
+	clicked, err := g.focus(ctx, t)
+	if err != nil {
+		return err
+	}
+	// Our click left the caret wherever the middle of the field is.
+	if field := t.latest().Focused(); clicked && t.at.Element != nil && field != nil &&
+		field.Role == platform.RoleTextbox && field.Value != "" && !field.State.Has(platform.Selected) {
+		end := "end"
+		if field.State.Has(platform.Multiline) {
+			end = "ctrl+end"
+		}
+		if err := g.press(ctx, t, end); err != nil {
+			return err
+		}
+	}
+	text, field := g.fillIn(t.Action.Text), t.latest().Focused()
+	if err := g.typeText(ctx, t, text); err != nil {
+		return err
+	}
+	t.readBack(field, text)
+	return nil
+}
+
+// readBack warns where a field does not hold what went into it. Enter and Tab may rightly have emptied it.
+func (t *attempt) readBack(field *som.Element, text string) {
+	if field == nil || field.Role != platform.RoleTextbox || strings.ContainsAny(text, "\n\t") {
+		return
+	}
+	if now := counterpart(field, t.after); now != nil && !strings.Contains(spelling.Plain(now.Value), spelling.Plain(text)) {
+		t.Seen = append(t.Seen, "the field does not show the text as it was typed")
+	}
+}
+
+func (g *Gate) setValue(ctx context.Context, t *attempt) error {
+	e, text := t.at.Element, g.fillIn(t.Action.Text)
+	if e != nil {
+		if e.Role == platform.RoleCombobox && !e.State.Has(platform.Editable) {
+			return g.selectOption(ctx, t)
+		}
+		err := g.send(ctx, t, func() error { return g.Workspace.Desktop.SetValue(ctx, e.Element, text) })
+		if fault.CodeOf(err) != fault.Unsupported || !takesText(e) {
+			if err == nil && e.Role == platform.RoleTextbox {
+				return g.leaveFocused(ctx, t)
+			}
+			return err
+		}
+	}
+	if _, err := g.focus(ctx, t); err != nil {
+		return err
+	}
+	if e != nil && e.Role == platform.RoleCell {
+		return g.replaceCell(ctx, t, text)
+	}
+	return g.replaceText(ctx, t, text)
+}
+
+// leaveFocused gives the field the keyboard, as typing would have, so that Enter can follow.
+func (g *Gate) leaveFocused(ctx context.Context, t *attempt) error {
+	if field := counterpart(t.at.Element, t.after); field != nil && field.Visible() && field != t.after.Focused() {
+		return g.click(ctx, t, field.Centre())
+	}
+	return nil
+}
+
+func takesText(e *som.Element) bool {
+	return e.State.Has(platform.Editable) || e.Role == platform.RoleCell || e.Role == platform.RoleSpinner
+}
+
+func (g *Gate) replaceText(ctx context.Context, t *attempt, text string) error {
+	if field := t.latest().Focused(); field == nil || field.Value != "" || field.Role != platform.RoleTextbox {
+		if err := g.press(ctx, t, "ctrl+a"); err != nil {
+			return err
+		}
+	}
+	if text == "" {
+		return g.press(ctx, t, "backspace")
+	}
+	return g.typeText(ctx, t, text)
+}
+
+func (g *Gate) replaceCell(ctx context.Context, t *attempt, text string) error {
+	if text == "" {
+		return g.press(ctx, t, "delete")
+	}
+	return g.typeText(ctx, t, strings.TrimSuffix(text, "\n")+"\n")
+}

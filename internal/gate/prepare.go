@@ -1,0 +1,153 @@
+package gate
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/som/locate"
+)
+
+// prepare does all that comes before the intent. It sends nothing.
+func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error) {
+	if err := order.Validate(); err != nil {
+		return err
+	}
+	if t.before, err = g.Workspace.Look(ctx); err != nil {
+		return err
+	}
+	if order.Verb == action.Launch || order.Verb == action.Focus || order.Verb == action.Wait {
+		return nil
+	}
+	if t.before.Window.ID == 0 {
+		return fault.New(fault.WindowGone, "no window of this task is open")
+	}
+	if t.at, err = g.resolve(ctx, t, order, &t.Action.Target); err != nil {
+		return err
+	}
+	if t.to, err = g.resolve(ctx, t, order, &t.Action.To); err != nil {
+		return err
+	}
+	if !order.Target.IsZero() {
+		t.Point = &action.Point{X: t.at.Point.X, Y: t.at.Point.Y}
+	}
+	if e := t.at.Element; e != nil && e.State.Has(platform.Disabled) && !isHarmless(order.Verb) {
+		return fault.New(fault.Unsupported, "%s is disabled", e)
+	}
+	if order.Target.IsZero() && (order.Verb == action.Type || order.Verb == action.Press) {
+		return g.keysStillFit(order, t.before)
+	}
+	return nil
+}
+
+func isHarmless(v action.Verb) bool {
+	return v == action.Read || v == action.Zoom || v == action.Hover || v == action.Scroll
+}
+
+// resolve finds a target on the screen as it is now, and rewrites a mark as a description.
+func (g *Gate) resolve(ctx context.Context, t *attempt, order Order, target *action.Target) (locate.Match, error) {
+	if target.IsZero() {
+		return locate.Match{}, nil
+	}
+	frame, finders := t.before, []locate.Finder{locate.Exactly}
+	switch {
+	case target.Mark != 0 || target.Point != nil:
+		frame = order.Planned
+	case order.Origin == action.Model:
+		finders = append(finders, locate.Loosely)
+		if g.Guess != nil && !order.Follows { // further on, planning afresh costs the same call and knows more
+			finders = append(finders, g.Guess)
+		}
+	}
+	match, err := locate.Find(ctx, frame, *target, finders...)
+	if err != nil {
+		return match, err
+	}
+	if e := match.Element; e != nil {
+		*target = action.Target{Role: string(e.Role), Name: e.Name, Near: e.Near}
+	}
+	if t.before, err = g.Workspace.Look(ctx); err != nil { // a finder may have taken seconds
+		return match, err
+	}
+	if match.Element != nil {
+		return carryOver(match.Element, t.before)
+	}
+	return match, g.pointStillFits(ctx, match.Point, frame, t.before, order.Follows)
+}
+
+// carryOver finds an element of an earlier frame in a later one.
+func carryOver(old *som.Element, now *som.Frame) (locate.Match, error) {
+	if e := counterpart(old, now); e != nil && e.Visible() && e.Name == old.Name && e.Near == old.Near {
+		return locate.At(e), nil
+	}
+	return locate.Match{}, fault.New(fault.StaleSnapshot, "%s is no longer in sight", old)
+}
+
+// counterpart also goes by place, since some toolkits make a new object for each look at a row.
+func counterpart(old *som.Element, now *som.Frame) (found *som.Element) {
+	for i := range now.Elements {
+		e := &now.Elements[i]
+		if e.Ref == old.Ref && e.Role == old.Role {
+			return e
+		}
+		if e.Window == old.Window && e.Role == old.Role && e.Name == old.Name && e.Bounds == old.Bounds {
+			found = e
+		}
+	}
+	return found
+}
+
+func (g *Gate) pointStillFits(ctx context.Context, p image.Point, planned, now *som.Frame, follows bool) error {
+	if !slices.Equal(layout(planned), layout(now)) || follows && differsAround(p, planned, now) {
+		return fault.New(fault.StaleScreenshot, "the screen has changed since that point was chosen")
+	}
+	stack, err := g.Workspace.Stack(ctx)
+	if err != nil {
+		return err
+	}
+	top := slices.IndexFunc(stack, func(w platform.Window) bool { return !w.Hidden && w.Kind != platform.Tooltip && p.In(w.Outer) })
+	if top < 0 || !slices.ContainsFunc(now.Shown, func(w platform.Window) bool { return w.ID == stack[top].ID }) {
+		return fault.New(fault.NotFound, "that point is not in the task's window")
+	}
+	return nil
+}
+
+// layout is where the windows are that take clicks.
+func layout(f *som.Frame) (windows []platform.Window) {
+	for _, w := range f.Shown {
+		if w.Kind != platform.Tooltip {
+			windows = append(windows, platform.Window{ID: w.ID, Outer: w.Outer})
+		}
+	}
+	return windows
+}
+
+// differsAround allows for a highlight or a stroke, but not for other content.
+func differsAround(p image.Point, a, b *som.Frame) bool {
+	const reach, tolerated = 24, 0.15
+	patch := image.Rectangle{p, p}.Inset(-reach)
+	return float64(differingPixels(a.Pixels, b.Pixels, patch, image.Rectangle{})) > tolerated*4*reach*reach
+}
+
+// keysStillFit guards input that names no target, and so would land anywhere.
+func (g *Gate) keysStillFit(order Order, now *som.Frame) error {
+	planned, focused := order.Planned, now.Focused()
+	switch {
+	case !workspace.HasKeyboard(now):
+		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
+	case now.Window.ID != planned.Window.ID && (!order.Follows || now.Window.ID != g.lastWindow):
+		// A plan may open a dialog and fill in its field. It may not answer one unseen.
+		fillsField := order.Follows && order.Verb == action.Type && focused != nil && focused.State.Has(platform.Editable)
+		if !fillsField {
+			return fault.New(fault.StaleSnapshot, "another window is in front now")
+		}
+	case !order.Follows && focused != nil && planned.Focused() != nil && counterpart(planned.Focused(), now) != focused:
+		return fault.New(fault.StaleSnapshot, "the keyboard focus has moved")
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+// Package settings reads and writes the config file, and lays flags and the environment over it.
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/textfile"
+	"github.com/runtask/runtask/providers"
+)
+
+const (
+	version  = 1
+	maxBytes = 64 << 10
+)
+
+// Settings is one layer: the flags, the environment or the file. Zero means not set.
+type Settings struct {
+	Version int `yaml:"version"`
+
+	Provider       string        `yaml:"provider,omitempty"`
+	Model          string        `yaml:"model,omitempty"`
+	BaseURL        string        `yaml:"base_url,omitempty"`
+	APIKey         string        `yaml:"api_key,omitempty"`
+	Coordinates    string        `yaml:"coordinates,omitempty"`
+	ContextTokens  int           `yaml:"context_tokens,omitempty"`
+	Temperature    *float64      `yaml:"temperature,omitempty"`
+	RequestTimeout time.Duration `yaml:"request_timeout,omitempty"`
+
+	PictureBytes int           `yaml:"picture_bytes,omitempty"`
+	KeyDelay     time.Duration `yaml:"key_delay,omitempty"`
+	Exclude      []string      `yaml:"exclude,omitempty"`
+}
+
+// Path is the config file of a home folder.
+func Path(home string) string { return filepath.Join(home, "config.yaml") }
+
+// Load reads a config file. One that does not exist sets nothing.
+func Load(path string) (s Settings, err error) {
+	text, err := textfile.Read(path, maxBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	}
+	if err != nil {
+		return s, fault.New(fault.Usage, "cannot read the config file: %w", err)
+	}
+	var header struct{ Version int }
+	if yaml.Unmarshal([]byte(text), &header) == nil && header.Version > version {
+		return s, fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", path, header.Version, version).WithHint("upgrade run-task")
+	}
+	if err := yaml.UnmarshalWithOptions([]byte(text), &s, yaml.Strict()); err != nil {
+		// The library's own message quotes the lines around, which may hold the key.
+		if mistake, ok := errors.AsType[yaml.Error](err); ok && mistake.GetToken() != nil {
+			at := mistake.GetToken().Position
+			return s, fault.New(fault.Usage, "%s:%d:%d: %s", path, at.Line, at.Column, mistake.GetMessage())
+		}
+		return s, fault.New(fault.Usage, "%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// Save replaces a config file whole, readable by its owner alone.
+func Save(path string, s Settings) error {
+	s.Version = version
+	text, err := yaml.Marshal(s)
+	draft := path + ".new"
+	err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, text, 0o600))
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		return fault.New(fault.Usage, "cannot write the config file: %w", err)
+	}
+	return nil
+}
+
+// FromEnv returns what RUN_TASK_* sets, over what VISION_* does.
+func FromEnv(getenv func(string) string) Settings {
+	layer := func(prefix string) Settings {
+		return Settings{
+			Provider: getenv(prefix + "PROVIDER"), Model: getenv(prefix + "MODEL"),
+			BaseURL: getenv(prefix + "BASE_URL"), APIKey: getenv(prefix + "API_KEY"),
+		}
+	}
+	return layer("RUN_TASK_").Over(layer("VISION_"))
+}
+
+// Over fills what s leaves unset from a lower layer. What that layer says of
+// another provider, server or model does not carry over; least of all its key.
+func (s Settings) Over(lower Settings) Settings {
+	differ := func(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
+	if differ(s.Provider, lower.Provider) {
+		lower = lower.WithoutModel()
+	}
+	if differ(s.BaseURL, lower.BaseURL) {
+		lower.APIKey = ""
+	}
+	if differ(s.Model, lower.Model) {
+		lower.Coordinates = ""
+	}
+	return Settings{
+		Provider: cmp.Or(s.Provider, lower.Provider), Model: cmp.Or(s.Model, lower.Model),
+		BaseURL: cmp.Or(s.BaseURL, lower.BaseURL), APIKey: cmp.Or(s.APIKey, lower.APIKey),
+		Coordinates: cmp.Or(s.Coordinates, lower.Coordinates), ContextTokens: cmp.Or(s.ContextTokens, lower.ContextTokens),
+		Temperature: cmp.Or(s.Temperature, lower.Temperature), RequestTimeout: cmp.Or(s.RequestTimeout, lower.RequestTimeout),
+		PictureBytes: cmp.Or(s.PictureBytes, lower.PictureBytes), KeyDelay: cmp.Or(s.KeyDelay, lower.KeyDelay),
+		Exclude: slices.Concat(s.Exclude, lower.Exclude),
+	}
+}
+
+// WithoutModel returns the settings that hold whichever model is used.
+func (s Settings) WithoutModel() Settings {
+	return Settings{RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay, Exclude: s.Exclude}
+}
+
+// ModelConfig returns the part that is for [providers.Resolve].
+func (s Settings) ModelConfig() providers.Config {
+	return providers.Config{
+		Provider: s.Provider, Model: s.Model, BaseURL: s.BaseURL, APIKey: s.APIKey, Coordinates: providers.Coordinates(s.Coordinates),
+		ContextTokens: s.ContextTokens, Temperature: s.Temperature, Timeout: s.RequestTimeout,
+	}
+}

@@ -1,0 +1,151 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+const (
+	// windowTimeout is how long a running program may take to show a window.
+	windowTimeout = 60 * time.Second
+	// handOverTimeout is how long after a clean exit, when another instance may have been asked to.
+	handOverTimeout = 5 * time.Second
+	// treeTimeout is how long after that its tree may take, and so what an app without one costs.
+	treeTimeout = 1500 * time.Millisecond
+	// pageTimeout is the same for a browser's first page.
+	pageTimeout = 8 * time.Second
+	// exitGrace is how long after its last window a crashing program may take to end.
+	exitGrace = 300 * time.Millisecond
+	// glance is how often to look at what sends no event.
+	glance = 100 * time.Millisecond
+)
+
+type launch struct {
+	name    string
+	process platform.Process
+	output  string
+}
+
+// Launch starts a command line, and waits until its window can be worked in. Output may be nil.
+func (ws *Workspace) Launch(ctx context.Context, args []string, output *os.File) error {
+	before, err := ws.Stack(ctx)
+	if err != nil {
+		return err
+	}
+	l := launch{name: filepath.Base(args[0])}
+	if output != nil {
+		l.output = output.Name()
+	}
+	if l.process, err = ws.Desktop.Start(args, output); err != nil {
+		return err
+	}
+	ws.launched = append(ws.launched, l)
+	if err := ws.awaitWindow(ctx, l, before); err != nil {
+		return err
+	}
+	return ws.awaitTree(ctx)
+}
+
+func (ws *Workspace) awaitWindow(ctx context.Context, l launch, before []platform.Window) error {
+	deadline := time.Now().Add(windowTimeout)
+	for ctx.Err() == nil {
+		changed, ended := ws.Desktop.NextChange(), isClosed(l.process.Done())
+		if l.process.Err() != nil {
+			return l.failure("failed to start")
+		}
+		stack, err := ws.Stack(ctx)
+		if err != nil {
+			return err
+		}
+		for _, w := range workable(stack) {
+			if !w.Hidden && (l.process.Owns(w.PID) || ended && l.handedOverTo(w, before)) {
+				ws.join(w, stack)
+				return nil
+			}
+		}
+		if ended && time.Until(deadline) > handOverTimeout {
+			deadline = time.Now().Add(handOverTimeout)
+		}
+		if time.Now().After(deadline) {
+			return fault.New(fault.AppCrashed, "%s opened no window that can be worked in", l.name).WithEvidence(excerpt.LastLines(l.output)...).
+				WithHint("check that it is a graphical app, and not a terminal")
+		}
+		Await(ctx, changed, glance)
+	}
+	return ctx.Err()
+}
+
+// handedOverTo reports whether w is how an instance that was already running answered: with a new window, or a new tab.
+func (l launch) handedOverTo(w platform.Window, before []platform.Window) bool {
+	i := slices.IndexFunc(before, func(old platform.Window) bool { return old.ID == w.ID })
+	if i < 0 {
+		return true
+	}
+	sameApp := w.App != "" && strings.Contains(strings.ToLower(w.App), strings.ToLower(l.name))
+	return w.Active && (sameApp || !before[i].Active) || sameApp && w.Title != before[i].Title
+}
+
+func (ws *Workspace) awaitTree(ctx context.Context) error {
+	began := time.Now()
+	for {
+		frame, err := ws.LookAfresh(ctx)
+		if err != nil {
+			return err
+		}
+		if time.Since(began) >= patienceWith(frame) {
+			_, _, err = ws.Settle(ctx, &som.Frame{Lags: true}, closedChannel())
+			return err
+		}
+		Await(ctx, nil, glance)
+	}
+}
+
+// patienceWith is how long after its window a frame like this may still be filling.
+func patienceWith(f *som.Frame) time.Duration {
+	hasPage := slices.ContainsFunc(f.Elements, func(e som.Element) bool { return e.Role == platform.RoleDocument && e.Name != "" })
+	switch {
+	case f.Gap == platform.Hung:
+		return windowTimeout / 2
+	case f.Lags && !hasPage && f.Gap != platform.TreeOff:
+		return pageTimeout
+	case len(f.Marks) == 0:
+		return treeTimeout
+	}
+	return 0
+}
+
+func closedChannel() <-chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}
+
+// crash returns the failure of a launched program, if one has failed.
+func (ws *Workspace) crash(ctx context.Context, noWindowLeft bool) error {
+	for _, l := range ws.launched {
+		if noWindowLeft {
+			Await(ctx, l.process.Done(), exitGrace)
+		}
+		if l.process.Err() != nil {
+			return l.failure("crashed")
+		}
+	}
+	return ctx.Err()
+}
+
+func (l launch) failure(what string) error {
+	failure := fault.New(fault.AppCrashed, "%s %s: %w", l.name, what, l.process.Err()).WithEvidence(excerpt.LastLines(l.output)...)
+	if l.output == "" {
+		return failure.WithHint("start it by hand to see why")
+	}
+	return failure.WithHint("all its output is in %s", l.output)
+}

@@ -1,0 +1,142 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// How long settling waits.
+const (
+	// firstChange is how long an app has to begin to show an effect.
+	firstChange = 300 * time.Millisecond
+	// quiet is how long it must then paint nothing.
+	quiet = 50 * time.Millisecond
+	// longQuiet is for browsers, and for windows that have just opened or closed.
+	longQuiet = 200 * time.Millisecond
+	// maxSettle ends the wait for a window that never stops painting.
+	maxSettle = 2 * time.Second
+)
+
+// Look returns the frame of the run's foremost window, as it is now. With none
+// open the frame is empty: what is behind is not the run's to act on.
+func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
+	changed := ws.Desktop.NextChange()
+	stack, err := ws.Stack(ctx)
+	if err != nil {
+		return nil, err
+	}
+	front := ws.front(stack)
+	if err := ws.crash(ctx, front.ID == 0); err != nil {
+		return nil, err
+	}
+	if ws.last != nil && ws.last.Window == front && ws.last.Gap != platform.Hung && !isClosed(ws.last.Changed()) {
+		return ws.last, nil
+	}
+	frame, err := som.Observe(ctx, ws.Desktop, stack, front)
+	if ws.last = frame; isClosed(changed) {
+		ws.last = nil // the stack may be older than the frame's own watch
+	}
+	return frame, err
+}
+
+// LookAfresh is Look for when the tree may have changed without any painting.
+func (ws *Workspace) LookAfresh(ctx context.Context) (*som.Frame, error) {
+	ws.last = nil
+	return ws.Look(ctx)
+}
+
+// Raise is Look, after the run's foremost window has been given the keyboard.
+func (ws *Workspace) Raise(ctx context.Context) (*som.Frame, error) {
+	frame, err := ws.Look(ctx)
+	if err != nil || frame.Window.ID == 0 || HasKeyboard(frame) {
+		return frame, err
+	}
+	changed := ws.Desktop.NextChange()
+	// A window that takes no keyboard can still be clicked, and one that is gone shows in the next frame.
+	_ = ws.Desktop.Activate(ctx, frame.Window)
+	frame, _, err = ws.Settle(ctx, frame, changed)
+	return frame, err
+}
+
+// HasKeyboard reports whether keys would go to the frame's window or one of its popups.
+func HasKeyboard(f *som.Frame) bool {
+	return f.Window.Active || slices.ContainsFunc(f.Shown, func(w platform.Window) bool { return w.Active && w.Kind == platform.Popup })
+}
+
+func (ws *Workspace) front(stack []platform.Window) platform.Window {
+	for _, w := range ws.Own(stack) {
+		if !w.Hidden {
+			return w
+		}
+	}
+	return platform.Window{}
+}
+
+// Settle waits for the app to finish with the input that was sent since before
+// was taken. It returns the new frame, and how much of the time was waiting.
+// changed must date from before the input.
+func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-chan struct{}) (*som.Frame, time.Duration, error) {
+	began := time.Now()
+	limited, cancel := context.WithTimeout(ctx, maxSettle)
+	defer cancel()
+	if ws.responds(ctx, before.Window) {
+		Await(limited, changed, firstChange)
+	}
+	var looking time.Duration
+	for pause := pauseFor(before); ; pause = longQuiet {
+		ws.awaitQuiet(limited, before.Window, pause)
+		lookBegan := time.Now()
+		after, err := ws.LookAfresh(ctx)
+		looking += time.Since(lookBegan)
+		if err != nil || limited.Err() != nil || ws.last != nil && !isClosed(after.Changed()) && (pause == longQuiet || after.Window.ID == before.Window.ID) {
+			return after, time.Since(began) - looking, err
+		}
+		before = after
+	}
+}
+
+func pauseFor(f *som.Frame) time.Duration {
+	if f.Lags {
+		return longQuiet
+	}
+	return quiet
+}
+
+// awaitQuiet asks the app again after each silence, since one that is busy building a dialog paints nothing either.
+func (ws *Workspace) awaitQuiet(ctx context.Context, w platform.Window, pause time.Duration) {
+	for ctx.Err() == nil {
+		changed := ws.Desktop.NextChange()
+		if !Await(ctx, changed, pause) && (!ws.responds(ctx, w) || !isClosed(changed)) {
+			return
+		}
+	}
+}
+
+func (ws *Workspace) responds(ctx context.Context, w platform.Window) bool {
+	return w.ID == 0 || fault.CodeOf(ws.Desktop.Sync(ctx, w)) != fault.AppHung
+}
+
+// Await reports whether event happens within limit, and before ctx ends.
+func Await(ctx context.Context, event <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-event:
+		return true
+	case <-time.After(limit):
+	case <-ctx.Done():
+	}
+	return false
+}
+
+func isClosed(event <-chan struct{}) bool {
+	select {
+	case <-event:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,115 @@
+// Package loop is the Go SDK of run-task: it takes a task from a sentence to a checked result.
+//
+// Fill in an [Agent] with a desktop from package desktop and a model from
+// package providers, and call [Agent.Run].
+package loop
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/providers"
+)
+
+const maxTaskBytes = 32 << 10
+
+// An Agent runs tasks on one desktop, one at a time.
+type Agent struct {
+	Desktop platform.Desktop
+	Model   providers.Model
+	// Home is the folder for stored data. The default is that of the run-task command.
+	Home string
+	// PictureBytes bounds each picture that the model is sent. The default is 90,000.
+	PictureBytes int
+	// Progress, which may be nil, hears of a run as it goes, on the goroutine that called Run.
+	Progress func(Event)
+	// Ask puts the model's question to a person. If it is nil, a question ends the run.
+	Ask func(ctx context.Context, question string) (answer string, err error)
+}
+
+// A Task is what to do, where, and how to know that it is done.
+type Task struct {
+	// Goal is the task in plain language.
+	Goal string
+	// Launch is the apps to start first: each a command line or an installed
+	// app's name. It is split into words, and never given to a shell.
+	Launch []string
+	// Windows is the titles of open windows to work in. With none, and nothing
+	// to launch, the run works in the front window.
+	Windows []string
+	// Exclude is titles or apps that are never worked in, or shown to the model.
+	Exclude []string
+	// Expect must all hold before the run is completed. They count as the user's.
+	Expect []action.Check
+	Limits Limits
+}
+
+// Limits end a run that has gone on too long. A zero field has its default.
+type Limits struct {
+	// Steps bounds the actions. The default is 60.
+	Steps int `json:"steps"`
+	// Time bounds the whole run. The default is 30 minutes.
+	Time time.Duration `json:"time_ns"`
+	// Tokens bounds input and output together. The default is 500,000.
+	Tokens int `json:"tokens"`
+}
+
+// Run carries out a task. The result is always filled in, and the error is
+// nil only if its status is [Completed]. Cancelling ctx stops the run at once.
+func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
+	task.Limits = Limits{cmp.Or(task.Limits.Steps, 60), cmp.Or(task.Limits.Time, 30*time.Minute), cmp.Or(task.Limits.Tokens, 500_000)}
+	if err := task.Validate(); err != nil {
+		return Unstarted(err), err
+	}
+	dir := a.Home
+	if dir == "" {
+		var err error
+		if dir, err = home.Dir(os.Getenv); err != nil {
+			return Unstarted(err), err
+		}
+	}
+	r, err := newRun(a, task, filepath.Join(dir, "runs"))
+	if err != nil {
+		return Unstarted(err), err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, task.Limits.Time,
+		end(LimitReached, "the time limit of %s was reached", task.Limits.Time).WithHint("raise --timeout"))
+	defer cancel()
+	err = r.work(ctx)
+	if ctx.Err() != nil && err != nil {
+		err = context.Cause(ctx)
+	}
+	return r.finish(err)
+}
+
+// Validate finds the mistakes in a task that show without a desktop.
+func (t Task) Validate() error {
+	switch {
+	case strings.TrimSpace(t.Goal) == "":
+		return fault.New(fault.Usage, "the task is empty")
+	case len(t.Goal) > maxTaskBytes:
+		return fault.New(fault.Usage, "the task is longer than %d KB", maxTaskBytes>>10)
+	case t.Limits.Steps < 0 || t.Limits.Time < 0 || t.Limits.Tokens < 0:
+		return fault.New(fault.Usage, "a limit cannot be negative")
+	}
+	for _, line := range t.Launch {
+		if _, err := workspace.SplitCommand(line); err != nil {
+			return err
+		}
+	}
+	for _, check := range t.Expect {
+		if err := check.Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/providers"
+)
+
+// A meter stands before the model, so that every call is limited, counted and traced, whatever it is for.
+type meter struct{ *run }
+
+func (m meter) Traits() providers.Traits { return providers.TraitsOf(m.Model) }
+
+func (m meter) Ask(ctx context.Context, request providers.Request) (providers.Reply, error) {
+	result := &m.result
+	if limit := m.task.Limits.Tokens; result.Tokens.Input+result.Tokens.Output >= limit {
+		return providers.Reply{}, end(LimitReached, "the limit of %d tokens was reached", limit).WithHint("raise --max-tokens")
+	}
+	picture, err := m.trace.SavePicture(request.Image)
+	if err = cmp.Or(ctx.Err(), err, m.trace.Write("request", map[string]string{"prompt": request.Prompt, "picture": picture})); err != nil {
+		return providers.Reply{}, err
+	}
+
+	m.tell(Event{Busy: "thinking"})
+	began := time.Now()
+	reply, err := m.Model.Ask(ctx, request)
+	took := time.Since(began)
+	result.ModelCalls++
+	result.Tokens = result.Tokens.Plus(reply.Usage)
+	result.Time.Model += took
+	if err != nil {
+		if fault.CodeOf(err) == "" {
+			err = fault.New(fault.Provider, "the model failed: %w", err)
+		}
+		return reply, err
+	}
+	return reply, m.trace.Write("reply", map[string]any{
+		"text": reply.Text, "thinking": reply.Thinking, "tool_calls": reply.ToolCalls, "stop": reply.Stop, "tokens": reply.Usage, "took_ns": took,
+	})
+}

@@ -1,0 +1,150 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/providers"
+)
+
+// A Result is how a run ended. It is what `run-task --json` prints.
+type Result struct {
+	Status Status `json:"status"`
+	// Reason is empty for a completed run.
+	Reason   Reason   `json:"reason"`
+	Verified Verified `json:"verified"`
+	Summary  string   `json:"summary"`
+	// Answer is what the model said, if the task asked a question and the run completed.
+	Answer string `json:"answer"`
+	Steps  []Step `json:"steps"`
+	// Checks is how the user's checks stood when they were last run.
+	Checks     []Verdict       `json:"checks,omitempty"`
+	ModelCalls int             `json:"model_calls"`
+	Tokens     providers.Usage `json:"tokens"`
+	Time       Timing          `json:"time"`
+	// RunDir holds the trace, its pictures and the launched apps' output.
+	RunDir string       `json:"run_dir"`
+	Error  *fault.Error `json:"error,omitempty"`
+}
+
+// A Status is the outcome in one word.
+type Status string
+
+// The statuses.
+const (
+	Completed Status = "completed"
+	Failed    Status = "failed"
+	Partial   Status = "partial" // it ended early
+)
+
+// A Reason says why a run did not complete.
+type Reason string
+
+// The reasons.
+const (
+	CheckFailed   Reason = "check_failed"
+	GaveUp        Reason = "gave_up"
+	Stuck         Reason = "stuck"
+	LimitReached  Reason = "limit"
+	NeedsInput    Reason = "needs_input"
+	Denied        Reason = "denied"
+	Cancelled     Reason = "cancelled"
+	AppCrashed    Reason = "app_crashed"
+	ProviderFault Reason = "provider"
+	DesktopFault  Reason = "desktop"
+	BadUsage      Reason = "usage"
+)
+
+// Verified says who vouches for a completed run.
+type Verified string
+
+// The kinds of proof.
+const (
+	ByChecks   Verified = "checks"
+	Unverified Verified = "none"
+)
+
+// A Step is one action and what came of it.
+type Step struct {
+	// Action is the verb, and Description the whole action in words.
+	Action      string `json:"action"`
+	Description string `json:"description"`
+	// Note is the model's reason, on the first step of each batch.
+	Note string `json:"note,omitempty"`
+	// Source is "model".
+	Source string `json:"source"`
+	// Effect is "changed", "none", "unknown" or "not_sent".
+	Effect string `json:"effect"`
+	// Seen says what differed afterwards, or why the action failed.
+	Seen []string `json:"seen,omitempty"`
+	// Time includes the wait for the model, on the first step of each batch.
+	Time Timing `json:"time"`
+}
+
+// A Verdict is the result of one check.
+type Verdict struct {
+	Check string `json:"check"`
+	Holds bool   `json:"holds"`
+	// Got says what was found.
+	Got         string `json:"got,omitempty"`
+	ModelJudged bool   `json:"model_judged,omitempty"`
+}
+
+// Timing says where time went. What Model and Settling leave of Total is our own work, and apps starting.
+type Timing struct {
+	Total    time.Duration `json:"total_ns"`
+	Model    time.Duration `json:"model_ns"`
+	Settling time.Duration `json:"settling_ns"`
+}
+
+// An Event is news of a run. It has one field set.
+type Event struct {
+	// Busy names what the run has begun to wait for, such as "thinking".
+	Busy string
+	// Step has just been taken.
+	Step *Step
+	// Notice is something that went wrong, and is being dealt with.
+	Notice string
+}
+
+// end makes the error for an ending that the loop itself decides on.
+func end(reason Reason, format string, args ...any) *fault.Error {
+	return fault.New(fault.Code(reason), format, args...)
+}
+
+// Unstarted returns the result of a run that err kept from starting, such as an error from opening the desktop.
+func Unstarted(err error) Result {
+	result := Result{Verified: Unverified, Steps: []Step{}}
+	result.fail(err)
+	return result
+}
+
+func (r *Result) fail(err error) {
+	r.Error = fault.From(err)
+	r.Reason = reasonFor(r.Error.Code)
+	if r.Error.Code == "" && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) {
+		r.Reason, r.Error = Cancelled, fault.New(fault.Cancelled, "stopped before the task was done")
+	}
+	r.Status, r.Summary = Failed, r.Error.Message
+	if r.Reason == Cancelled || r.Reason == LimitReached || r.Reason == NeedsInput {
+		r.Status = Partial
+	}
+}
+
+func reasonFor(code fault.Code) Reason {
+	switch reason := Reason(code); reason {
+	case CheckFailed, GaveUp, Stuck, LimitReached, NeedsInput, AppCrashed, ProviderFault, BadUsage:
+		return reason // these codes are spelled as their reasons are
+	}
+	switch code {
+	case fault.BadReply:
+		return Stuck
+	case fault.HardDenied:
+		return Denied
+	case fault.NotFound, fault.Ambiguous: // of an app or a window that the user named
+		return BadUsage
+	}
+	return DesktopFault
+}

@@ -1,0 +1,54 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/platform"
+)
+
+// maxIdleRounds is how many plans in a row may come to nothing.
+const maxIdleRounds = 4
+
+// A tally counts what went wrong, to end a run that is going nowhere and to say why.
+type tally struct {
+	badReplies, falseClaims int
+	// idleRounds counts the latest plans that came to nothing, and wastedRounds all of them.
+	idleRounds, wastedRounds int
+	lastGap                  platform.Gap
+}
+
+func (t *tally) count(steps []Step) {
+	useful := func(s Step) bool {
+		switch effect := gate.Effect(s.Effect); action.Verb(s.Action) {
+		case action.Read, action.Zoom, action.Wait:
+			return effect != gate.NotSent
+		default:
+			return effect == gate.Changed
+		}
+	}
+	switch {
+	case slices.ContainsFunc(steps, useful):
+		t.idleRounds = 0
+	case len(steps) > 0:
+		t.idleRounds++
+		t.wastedRounds++
+	}
+}
+
+func (t *tally) stuck() error {
+	if t.idleRounds < maxIdleRounds {
+		return nil
+	}
+	return end(Stuck, "the model's last %d plans changed nothing", t.idleRounds).WithHint("see in the trace what it tried, and say more in the task")
+}
+
+func (t *tally) mistakes() int { return t.badReplies + t.falseClaims + t.wastedRounds }
+
+// modelIsWeak reports whether most replies were mistakes, in a run that the model alone lost.
+func (t *tally) modelIsWeak(r Result) bool {
+	lostByModel := r.Reason == Stuck || r.Reason == CheckFailed || r.Reason == LimitReached || r.Reason == GaveUp
+	didNothing := !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Effect == string(gate.Changed) })
+	return lostByModel && t.lastGap != platform.Hung && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing)
+}

@@ -1,0 +1,58 @@
+// Package desktop chooses and starts the desktop that a run drives.
+//
+// Call [Open], and close what it returns.
+package desktop
+
+import (
+	"context"
+	"image"
+	"os"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+)
+
+// Limits of each side of a private desktop, in pixels.
+const (
+	minSide = 320
+	maxSide = 8192
+)
+
+// Options say which desktop to open. The zero value is the person's own.
+type Options struct {
+	// Private starts a desktop that nobody else sees, and removes it at the end.
+	Private bool
+	// Size is the screen of a private desktop. The default is 1280 by 800.
+	Size image.Point
+	// Monitor is one monitor's name, or its number from 1. The default is all of them.
+	Monitor string
+	// KeyDelay is a pause after each typed character, for apps that drop keys.
+	KeyDelay time.Duration
+	// Env names the display, and is what launched apps get. The default is the process's own.
+	Env platform.Env
+}
+
+// A Desktop is a [platform.Desktop] that can check itself, and on which other programs can be run.
+type Desktop interface {
+	platform.Desktop
+	// Env is the environment in which a program shows on this desktop.
+	Env() platform.Env
+	// CheckAccessibility and CheckInput say what stands in the way of each, and how to mend it.
+	CheckAccessibility(ctx context.Context) error
+	CheckInput(ctx context.Context) error
+}
+
+// Open connects to a desktop, or starts one.
+func Open(ctx context.Context, options Options) (Desktop, error) {
+	if options.Env == nil {
+		options.Env = os.Environ()
+	}
+	if options.Size == (image.Point{}) {
+		options.Size = image.Pt(1280, 800)
+	}
+	if size := options.Size; min(size.X, size.Y) < minSide || max(size.X, size.Y) > maxSide {
+		return nil, fault.New(fault.Usage, "a screen of %dx%d is not possible: each side is from %d to %d pixels", size.X, size.Y, minSide, maxSide)
+	}
+	return open(ctx, options)
+}

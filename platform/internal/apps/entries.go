@@ -1,0 +1,129 @@
+//go:build linux
+
+package apps
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/runtask/runtask/fault"
+)
+
+// An entry is the main group of a .desktop file.
+type entry struct {
+	id     string
+	fields map[string]string
+}
+
+// FindApp implements [platform.Launcher]. Terminals are not apps here: a name
+// must never be a way to run a command.
+func (l *Launcher) FindApp(name, document string) ([]string, error) {
+	if strings.HasPrefix(document, "-") {
+		return nil, fault.New(fault.HardDenied, "%q is an option, not a document", document)
+	}
+	installed := l.entries()
+	for _, namesOf := range []func(entry) []string{entry.ownNames, entry.programNames, entry.genericNames} {
+		matches := slices.DeleteFunc(slices.Clone(installed), func(e entry) bool {
+			return !slices.ContainsFunc(namesOf(e), func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(name)) })
+		})
+		if len(matches) == 1 {
+			return matches[0].command(document), nil
+		}
+		if len(matches) > 1 {
+			return nil, fault.New(fault.Ambiguous, "%d installed apps are called %q", len(matches), name).WithEvidence(describe(matches)...)
+		}
+	}
+	return nil, fault.New(fault.NotFound, "no app %q is installed", name).
+		WithEvidence("installed: " + strings.Join(describe(installed), ", ")).
+		WithHint("install it, or give its full path")
+}
+
+func describe(entries []entry) (lines []string) {
+	const most = 40
+	for _, e := range entries[:min(len(entries), most)] {
+		lines = append(lines, fmt.Sprintf("%s (%s)", e.fields["Name"], e.id))
+	}
+	return lines
+}
+
+func (l *Launcher) entries() (installed []entry) {
+	home := cmp.Or(l.Env.Get("XDG_DATA_HOME"), filepath.Join(l.Env.Get("HOME"), ".local", "share"))
+	shared := filepath.SplitList(cmp.Or(l.Env.Get("XDG_DATA_DIRS"), "/usr/local/share:/usr/share"))
+	seen := map[string]bool{}
+	for _, dir := range append([]string{home}, shared...) {
+		files, _ := os.ReadDir(filepath.Join(dir, "applications"))
+		for _, file := range files {
+			id, ok := strings.CutSuffix(file.Name(), ".desktop")
+			if !ok || seen[id] {
+				continue
+			}
+			seen[id] = true // an earlier folder overrides a later one, even to hide an app
+			text, _ := os.ReadFile(filepath.Join(dir, "applications", file.Name()))
+			if e := parseEntry(id, string(text)); e.isApp() {
+				installed = append(installed, e)
+			}
+		}
+	}
+	return installed
+}
+
+func parseEntry(id, text string) entry {
+	e, inMainGroup := entry{id, map[string]string{}}, false
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
+			inMainGroup = line == "[Desktop Entry]"
+		} else if key, value, ok := strings.Cut(line, "="); ok && inMainGroup {
+			e.fields[strings.TrimSpace(key)] = strings.NewReplacer(`\\`, `\`, `\s`, " ").Replace(strings.TrimSpace(value))
+		}
+	}
+	return e
+}
+
+func (e entry) isApp() bool {
+	return e.fields["Type"] == "Application" && len(e.command("")) > 0 &&
+		e.fields["Hidden"] != "true" && e.fields["NoDisplay"] != "true" &&
+		e.fields["Terminal"] != "true" && !strings.Contains(e.fields["Categories"], "TerminalEmulator")
+}
+
+func (e entry) ownNames() []string     { return append(e.translations("Name"), e.id) }
+func (e entry) genericNames() []string { return e.translations("GenericName") }
+
+func (e entry) programNames() []string {
+	return []string{filepath.Base(e.command("")[0]), e.id[strings.LastIndexAny(e.id, ".-")+1:]}
+}
+
+func (e entry) translations(field string) (values []string) {
+	for key, value := range e.fields {
+		if key == field || strings.HasPrefix(key, field+"[") {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// command fills in the Exec line. The document is always an argument of its own.
+func (e entry) command(document string) (args []string) {
+	words, _ := shellwords.Parse(e.fields["Exec"])
+	for _, word := range words {
+		switch word {
+		case "%f", "%F", "%u", "%U":
+			if document != "" {
+				args, document = append(args, document), ""
+			}
+		case "%i", "%c", "%k":
+		default:
+			args = append(args, strings.ReplaceAll(word, "%%", "%"))
+		}
+	}
+	if document != "" {
+		args = append(args, document)
+	}
+	return args
+}

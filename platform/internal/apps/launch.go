@@ -1,0 +1,121 @@
+//go:build linux
+
+// Package apps finds the apps that a freedesktop system has installed, and starts programs.
+package apps
+
+import (
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+)
+
+// launchVariable marks a launched program's descendants, even those that leave their parent.
+const launchVariable = "RUN_TASK_LAUNCH"
+
+// A Launcher is a [platform.Launcher].
+type Launcher struct {
+	Env platform.Env
+	// Group is the process group of a private desktop. Where it is 0, programs outlive us.
+	Group int
+}
+
+// Start implements [platform.Launcher].
+func (l *Launcher) Start(args []string, output *os.File) (platform.Process, error) {
+	path, err := l.lookPath(args[0])
+	if err != nil {
+		return nil, err
+	}
+	p := &process{tag: launchVariable + "=" + rand.Text(), done: make(chan struct{})}
+	cmd := exec.Command(path, args[1:]...)
+	if isChromium(path) {
+		cmd.Args = slices.Insert(cmd.Args, 1, chromiumFlags(l.Group != 0)...)
+	}
+	cmd.Env = l.Env.With(p.tag, "ACCESSIBILITY_ENABLED=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "NO_AT_BRIDGE")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: l.Group == 0, Setpgid: l.Group != 0, Pgid: l.Group}
+	if output != nil {
+		cmd.Stdout, cmd.Stderr = output, output
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, fault.New(fault.Usage, "cannot start %q: %w", args[0], err)
+	}
+	p.pid = cmd.Process.Pid
+	go func() {
+		p.err = cmd.Wait()
+		close(p.done)
+	}()
+	return p, nil
+}
+
+func (l *Launcher) lookPath(program string) (string, error) {
+	candidates := []string{program}
+	if !strings.Contains(program, "/") {
+		candidates = nil
+		for _, dir := range filepath.SplitList(l.Env.Get("PATH")) {
+			if filepath.IsAbs(dir) {
+				candidates = append(candidates, filepath.Join(dir, program))
+			}
+		}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", fault.New(fault.NotFound, "no program %q is installed", program).
+		WithHint("install it, or give its full path")
+}
+
+type process struct {
+	pid  int
+	tag  string
+	done chan struct{}
+	err  error
+}
+
+func (p *process) Done() <-chan struct{} { return p.done }
+
+func (p *process) Err() error {
+	select {
+	case <-p.done:
+		return p.err
+	default:
+		return nil
+	}
+}
+
+func (p *process) Owns(pid int) bool {
+	environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return strings.Contains(string(environ), p.tag+"\x00") || slices.Contains(lineage(pid), p.pid)
+}
+
+// Ancestors returns the processes that started this one, such as its shell and its terminal.
+func Ancestors() map[int]bool {
+	ancestors := map[int]bool{}
+	for _, pid := range lineage(os.Getppid()) {
+		ancestors[pid] = true
+	}
+	return ancestors
+}
+
+// lineage returns pid, its parent, and so on.
+func lineage(pid int) (pids []int) {
+	for pid > 1 {
+		pids = append(pids, pid)
+		stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+		// The name before the state and the parent may hold anything, but ends at the last parenthesis.
+		fields := strings.Fields(string(stat)[strings.LastIndex(string(stat), ")")+1:])
+		if len(fields) < 2 {
+			break
+		}
+		pid, _ = strconv.Atoi(fields[1])
+	}
+	return pids
+}

@@ -1,0 +1,85 @@
+package atspi
+
+import (
+	"image"
+	"math"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// A layer places a toolkit's coordinates in the window that draws them.
+type layer struct {
+	window platform.Window
+	scale  int
+	offset image.Point
+	// clip is what scrolling leaves in sight, on the screen.
+	clip image.Rectangle
+}
+
+func (l layer) toScreen(r image.Rectangle) image.Rectangle {
+	if r.Empty() {
+		return image.Rectangle{}
+	}
+	return image.Rectangle{r.Min.Mul(l.scale), r.Max.Mul(l.scale)}.Add(l.offset)
+}
+
+func (l layer) fromScreen(p image.Point) image.Point { return p.Sub(l.offset).Div(l.scale) }
+
+// A frame is a top-level node, which may or may not be one of the windows.
+type frame struct {
+	node    node
+	title   string
+	extents image.Rectangle
+}
+
+// fit places f in w, and says how badly: in pixels of misplaced edge, and more for a wrong title.
+func (f frame) fit(w platform.Window) (l layer, misfit int) {
+	const wrongTitle = 40
+	l = layer{window: w, scale: 1, clip: w.Bounds}
+	if f.extents.Empty() {
+		return l, math.MaxInt
+	}
+	// On a dense display, GTK counts in units of two or three pixels.
+	l.scale = max(1, int(math.Round(float64(w.Bounds.Dx())/float64(f.extents.Dx()))))
+	if f.node.app.toolkit == gtk4 {
+		l.offset = centre(w.Bounds).Sub(centre(l.toScreen(f.extents)))
+	}
+	placed := l.toScreen(f.extents)
+	misfit = min(distance(placed, w.Bounds), distance(placed, w.Outer)) / l.scale
+	if w.Kind == platform.Normal && f.title != w.Title {
+		misfit += wrongTitle
+	}
+	return l, misfit
+}
+
+// popupFor returns the layer of the popup that a node is the start of. An open
+// menu is a window of its own, but in the tree it hangs under its button.
+func (l layer) popupFor(popups []platform.Window, kit toolkit, extents image.Rectangle, inMenu bool) (layer, bool) {
+	placed := l.toScreen(extents)
+	for _, popup := range popups {
+		if popup.ID == l.window.ID || placed.Empty() {
+			continue
+		}
+		entered := layer{window: popup, scale: l.scale, offset: l.offset, clip: popup.Bounds}
+		fills := placed.Dx()*placed.Dy()*10 >= popup.Bounds.Dx()*popup.Bounds.Dy()*7
+		spans := inMenu && placed.Dx()*10 >= popup.Bounds.Dx()*8
+		if placed.In(popup.Bounds.Inset(-2)) && (fills || spans) {
+			return entered, true
+		}
+		// GTK 4 puts a popover anywhere, so only its size can tell.
+		if kit == gtk4 && distance(image.Rectangle{Max: placed.Size()}, image.Rectangle{Max: popup.Bounds.Size()}) <= 32*l.scale {
+			entered.offset = l.offset.Add(centre(popup.Bounds).Sub(centre(placed)))
+			return entered, true
+		}
+	}
+	return l, false
+}
+
+func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
+
+func distance(a, b image.Rectangle) (sum int) {
+	for _, d := range []image.Point{a.Min.Sub(b.Min), a.Max.Sub(b.Max)} {
+		sum += max(d.X, -d.X) + max(d.Y, -d.Y)
+	}
+	return sum
+}

@@ -1,0 +1,98 @@
+package atspi
+
+import (
+	"cmp"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// A role is AT-SPI's number for one. Numbers agree between toolkits, where names do not.
+type role uint32
+
+const (
+	roleCheckMenuItem role = 8
+	roleComboBox      role = 11
+	roleMenu          role = 33
+	roleMenuBar       role = 34
+	roleMenuItem      role = 35
+	rolePageTab       role = 37
+	rolePopupMenu     role = 41
+	roleRadioMenuItem role = 45
+	roleScrollPane    role = 49
+	roleSeparator     role = 50
+	roleTable         role = 55
+	roleViewport      role = 68
+	roleSpreadsheet   role = 92
+	roleWebDocument   role = 95
+)
+
+var roles = map[role]platform.Role{
+	43: platform.RoleButton, 129: platform.RoleButton, // push button, menu button
+	62: platform.RoleToggle, 130: platform.RoleToggle, // toggle button, switch
+	7: platform.RoleCheckbox, 44: platform.RoleRadio, 40: platform.RolePassword,
+	61: platform.RoleTextbox, 79: platform.RoleTextbox, 77: platform.RoleTextbox, // text, entry, edit bar
+	52: platform.RoleSpinner, 51: platform.RoleSlider, 15: platform.RoleSlider, // spin button, slider, dial
+	roleComboBox: platform.RoleCombobox, 76: platform.RoleCombobox, // autocomplete
+	roleMenu: platform.RoleMenu, roleMenuItem: platform.RoleMenuItem,
+	roleCheckMenuItem: platform.RoleMenuItem, roleRadioMenuItem: platform.RoleMenuItem,
+	rolePageTab: platform.RoleTab, 88: platform.RoleLink,
+	32: platform.RoleItem, 91: platform.RoleItem, // list item, tree item
+	56: platform.RoleCell, 90: platform.RoleRow,
+	10: platform.RoleHeader, 47: platform.RoleHeader, 57: platform.RoleHeader, 58: platform.RoleHeader,
+	31: platform.RoleList, 98: platform.RoleList, 65: platform.RoleList, // list, list box, tree
+	roleTable: platform.RoleTable, 66: platform.RoleTable, // tree table
+	82: platform.RoleDocument, 94: platform.RoleDocument, roleWebDocument: platform.RoleDocument, // frame, text
+	29: platform.RoleText, 116: platform.RoleText, 81: platform.RoleText, // label, static, caption
+	73: platform.RoleText, 83: platform.RoleText, 60: platform.RoleText, // paragraph, heading, terminal
+	26: platform.RoleImage, 27: platform.RoleImage,
+	48: platform.RoleScrollbar, 42: platform.RoleProgress, 103: platform.RoleProgress,
+}
+
+func (r role) portable() platform.Role { return cmp.Or(roles[r], platform.RoleGroup) }
+
+// clips reports whether the children of such a node show only inside it.
+func (r role) clips() bool {
+	return r == roleScrollPane || r == roleViewport || r == roleWebDocument ||
+		r.portable() == platform.RoleTable || r.portable() == platform.RoleList
+}
+
+type states uint64
+
+const (
+	stateChecked            states = 1 << 4
+	stateEditable           states = 1 << 7
+	stateEnabled            states = 1 << 8
+	stateExpanded           states = 1 << 10
+	stateFocusable          states = 1 << 11
+	stateFocused            states = 1 << 12
+	stateMultiline          states = 1 << 17
+	statePressed            states = 1 << 20
+	stateSelectable         states = 1 << 22
+	stateSelected           states = 1 << 23
+	stateSensitive          states = 1 << 24
+	stateShowing            states = 1 << 25
+	stateVisible            states = 1 << 30
+	stateManagesDescendants states = 1 << 31
+)
+
+func (s states) has(anyOf states) bool { return s&anyOf != 0 }
+
+// shows asks GTK 4 for less, since it calls nothing but its windows showing.
+func (s states) shows(kit toolkit) bool {
+	return s.has(stateShowing) || kit == gtk4 && s.has(stateVisible)
+}
+
+func (s states) portable() (state platform.State) {
+	for theirs, ours := range map[states]platform.State{
+		stateChecked | statePressed: platform.Checked, stateEditable: platform.Editable, stateExpanded: platform.Expanded,
+		stateFocused: platform.Focused, stateMultiline: platform.Multiline, stateSelected: platform.Selected,
+	} {
+		if s.has(theirs) {
+			state |= ours
+		}
+	}
+	if !s.has(stateEnabled | stateSensitive) { // toolkits set one or the other
+		state |= platform.Disabled
+	}
+	return state
+}

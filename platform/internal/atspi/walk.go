@@ -1,0 +1,190 @@
+package atspi
+
+import (
+	"context"
+	"image"
+	"slices"
+	"sync/atomic"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// Limits of one walk, beside its deadline.
+const (
+	maxNodes  = 6000
+	maxDepth  = 80
+	maxFrames = 100
+	// maxMisfit is how far a frame may be from a window and still be it; shadows account for most.
+	maxMisfit = 260
+)
+
+// Tree implements [platform.Accessibility].
+func (c *Client) Tree(ctx context.Context, windows []platform.Window) (platform.Tree, error) {
+	if len(windows) == 0 {
+		return platform.Tree{}, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+	apps, _ := c.appsOf(limited, windows[0].PID) // with no bus, there is no tree
+	w := &walk{}
+	for _, window := range windows {
+		if window.Kind != platform.Normal {
+			w.popups = append(w.popups, window)
+		}
+	}
+	var tree platform.Tree
+	for _, root := range gather(matchFrames(framesOf(limited, apps), windows), func(start visit) *branch { return w.visit(limited, start) }) {
+		if root != nil {
+			root.Role = platform.RoleWindow
+			tree.Elements = root.flatten(tree.Elements, -1)
+		}
+	}
+	tree.Lags = slices.ContainsFunc(apps, func(a *app) bool { return a.toolkit == browser })
+
+	switch bare := len(tree.Elements) <= len(windows); {
+	case bare && limited.Err() != nil:
+		tree.Gap = platform.Hung
+	case bare && tree.Lags:
+		tree.Gap = platform.TreeOff
+	case bare:
+		tree.Gap = platform.NoTree
+	case limited.Err() != nil || w.skipped.Load():
+		tree.Gap = platform.TooLarge
+	}
+	return tree, ctx.Err()
+}
+
+func framesOf(ctx context.Context, apps []*app) (frames []frame) {
+	for _, a := range apps {
+		tops := node{a, rootPath}.children(ctx)
+		frames = append(frames, gather(tops[max(0, len(tops)-maxFrames):], func(n node) frame {
+			if !n.states(ctx).shows(a.toolkit) {
+				return frame{}
+			}
+			return frame{n, n.name(ctx), n.extents(ctx)}
+		})...)
+	}
+	return slices.DeleteFunc(frames, func(f frame) bool { return !f.node.exists() })
+}
+
+// matchFrames gives each window the frame that fits it best. Apps have frames
+// that claim to show and are no window at all.
+func matchFrames(frames []frame, windows []platform.Window) (starts []visit) {
+	for _, w := range windows {
+		best, least := -1, maxMisfit
+		if w.Kind != platform.Normal {
+			least = maxMisfit / 4 // most popups have no frame, and must not take another's
+		}
+		for i, f := range frames {
+			if _, misfit := f.fit(w); misfit < least {
+				best, least = i, misfit
+			}
+		}
+		if best >= 0 {
+			l, _ := frames[best].fit(w)
+			starts = append(starts, visit{node: frames[best].node, layer: l})
+			frames = slices.Delete(frames, best, best+1)
+		}
+	}
+	return starts
+}
+
+// A walk visits what shows, all siblings at once.
+type walk struct {
+	popups  []platform.Window
+	visited atomic.Int32
+	skipped atomic.Bool
+}
+
+// A visit is a node, and what its ancestors mean for it.
+type visit struct {
+	node   node
+	layer  layer
+	depth  int
+	parent role
+}
+
+// A branch is an element with its children.
+type branch struct {
+	platform.Element
+	children []*branch
+}
+
+// facts is what is asked of every node that shows.
+type facts struct {
+	states     states
+	role       role
+	name       string
+	extents    image.Rectangle
+	interfaces interfaces
+	childCount int
+}
+
+func (n node) facts(ctx context.Context, known states) (f facts) {
+	f.states = known
+	together(
+		func() { f.role = n.role(ctx) },
+		func() { f.name = n.name(ctx) },
+		func() { f.extents = n.extents(ctx) },
+		func() { f.interfaces = n.interfaces(ctx) },
+		func() { f.childCount = n.childCount(ctx) },
+	)
+	return f
+}
+
+func (w *walk) visit(ctx context.Context, v visit) *branch {
+	if w.visited.Add(1) > maxNodes || v.depth > maxDepth {
+		w.skipped.Store(true)
+		return nil
+	}
+	states := v.node.states(ctx)
+	if !states.shows(v.node.app.toolkit) {
+		return nil
+	}
+	f := v.node.facts(ctx, states)
+	if f.role == 0 || f.role == roleSeparator {
+		return nil
+	}
+	inMenu := v.parent == roleMenu || v.parent == rolePopupMenu || v.parent == roleMenuItem
+	l, _ := v.layer.popupFor(w.popups, v.node.app.toolkit, f.extents, inMenu)
+	b := &branch{Element: platform.Element{
+		Ref: v.node.ref(), Window: l.window.ID, Role: f.role.portable(), Name: f.name,
+		State: states.portable(), Bounds: l.toScreen(f.extents).Intersect(l.clip),
+	}}
+	// Empty extents prune nothing: GTK 3 gives them to a tab that holds the whole editor.
+	if f.role.clips() && !f.extents.Empty() {
+		l.clip = b.Bounds
+	}
+	together(
+		func() { v.node.detail(ctx, f, &b.Element) },
+		func() { b.children = w.descend(ctx, v, f, l) },
+	)
+	if v.parent == roleSpreadsheet && f.role == roleTable {
+		b.Role = platform.RoleSheet
+	}
+	return b
+}
+
+func (w *walk) descend(ctx context.Context, v visit, f facts, l layer) []*branch {
+	if f.childCount == 0 || f.role.portable() == platform.RolePassword {
+		return nil
+	}
+	if v.parent == roleSpreadsheet && f.role == roleTable {
+		return sheetCells(ctx, v.node, l)
+	}
+	return gather(w.childrenInSight(ctx, v.node, f, l), func(child node) *branch {
+		return w.visit(ctx, visit{child, l, v.depth + 1, f.role})
+	})
+}
+
+func (b *branch) flatten(into []platform.Element, parent int) []platform.Element {
+	b.Parent = parent
+	self := len(into)
+	into = append(into, b.Element)
+	for _, child := range b.children {
+		if child != nil {
+			into = child.flatten(into, self)
+		}
+	}
+	return into
+}

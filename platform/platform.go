@@ -1,0 +1,102 @@
+// Package platform says what a desktop is: windows, pixels, an accessibility
+// tree, a keyboard and a pointer.
+//
+// Get a [Desktop] from package desktop. All rectangles and points are in the
+// pixels of the whole screen, whichever monitor is in use.
+package platform
+
+import (
+	"context"
+	"image"
+	"os"
+)
+
+// A Desktop is one display and the apps on it. It serves one run at a time.
+type Desktop interface {
+	Screen
+	Accessibility
+	Input
+	Launcher
+	// Close releases whatever is still held down, and lets go of the desktop.
+	Close() error
+}
+
+// A Screen shows windows.
+type Screen interface {
+	// Bounds is the monitor in use, or all of them.
+	Bounds() image.Rectangle
+	// Windows lists the windows, front to back.
+	Windows(ctx context.Context) ([]Window, error)
+	// Activate raises a window and waits until it has the keyboard.
+	Activate(ctx context.Context, w Window) error
+	// Capture copies an area of the screen. The image has area as its bounds.
+	Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error)
+	// NextChange returns a channel that is closed when one of windows is next
+	// painted, or any window opens, closes or moves. A blinking caret does not
+	// count. Windows of earlier calls still do.
+	NextChange(windows ...Window) <-chan struct{}
+	// Sync waits until w's app has handled the input sent so far, where the
+	// app can tell. It fails with fault.AppHung if the app does not answer.
+	Sync(ctx context.Context, w Window) error
+}
+
+// Accessibility reads and sets controls through their app.
+type Accessibility interface {
+	// Tree returns what shows in windows, which all belong to one app.
+	// An app that offers no tree, or hangs, is a Tree with a Gap, not an error.
+	Tree(ctx context.Context, windows []Window) (Tree, error)
+	// Read returns all the text of e, in sight or not: a line for each row,
+	// with tabs between cells. Of a spreadsheet it reads cells, such as
+	// "A1:C9", or all that is filled from A1 on if cells is empty.
+	Read(ctx context.Context, e Element, cells string) (string, error)
+	// SetValue replaces e's text or number, or fails with fault.Unsupported.
+	SetValue(ctx context.Context, e Element, value string) error
+	// Options lists the choices of a list or dropdown, in sight or not.
+	Options(ctx context.Context, e Element) ([]Element, error)
+	// Choose selects one of Options without the pointer, or fails with fault.Unsupported.
+	Choose(ctx context.Context, option Element) error
+}
+
+// Input is the keyboard and the pointer. No call leaves anything held down,
+// even when it is cancelled.
+type Input interface {
+	Pointer(ctx context.Context) (image.Point, error)
+	Move(ctx context.Context, to image.Point) error
+	Click(ctx context.Context, at image.Point, button Button, times int) error
+	Drag(ctx context.Context, from, to image.Point) error
+	// Scroll turns the wheel by notches: positive is right and down.
+	Scroll(ctx context.Context, at, notches image.Point) error
+	// Press sends a chord to w, which must have the keyboard.
+	Press(ctx context.Context, w Window, chord Chord) error
+	// Type sends exactly text to w, which must have the keyboard, whatever the
+	// layout. A newline is Enter and a tab is Tab.
+	Type(ctx context.Context, w Window, text string) error
+}
+
+// A Button is a button of the pointer.
+type Button int
+
+// The buttons.
+const (
+	Left Button = iota
+	Right
+)
+
+// A Launcher starts programs on the desktop.
+type Launcher interface {
+	// FindApp returns the command line that opens an installed app, known by
+	// its name in any language, with a document or URL unless that is empty.
+	FindApp(name, document string) ([]string, error)
+	// Start runs a command line, without a shell. Output may be nil.
+	Start(args []string, output *os.File) (Process, error)
+}
+
+// A Process is a program that was started on the desktop.
+type Process interface {
+	// Owns reports whether pid is this process or one that it started.
+	Owns(pid int) bool
+	// Done is closed when the process has ended.
+	Done() <-chan struct{}
+	// Err says how it failed. It is nil while it runs, and after a clean exit.
+	Err() error
+}

@@ -1,0 +1,38 @@
+package platform
+
+import "image"
+
+// A WindowID names a window for as long as it exists. Zero is no window.
+type WindowID uint64
+
+// A WindowKind says what a window is for.
+type WindowKind int
+
+// The kinds of window.
+const (
+	Normal  WindowKind = iota // a main window or a dialog
+	Popup                     // an open menu or list
+	Tooltip                   // shows, but takes no clicks
+	Shell                     // a panel, a dock or the wallpaper
+)
+
+// A Window is a top-level window at one moment.
+type Window struct {
+	ID    WindowID
+	Kind  WindowKind
+	Title string
+	// App is the window's class, such as "Mousepad".
+	App string
+	// PID is the process that draws it, or 0 if that is unknown.
+	PID int
+	// Owner is the window that a dialog belongs to.
+	Owner WindowID
+	// Bounds is what the app draws, and Outer adds the title bar and borders.
+	Bounds, Outer image.Rectangle
+
+	Active bool // it has the keyboard
+	Modal  bool // it blocks its owner
+	Hidden bool // it is minimised, or on another workspace
+	// Host is set for a window of the program that started us, such as our terminal.
+	Host bool
+}

@@ -1,0 +1,155 @@
+//go:build linux
+
+package x11
+
+import (
+	"context"
+	"slices"
+	"time"
+	"unicode"
+
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/textfile"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/ime"
+	"github.com/runtask/runtask/platform/x11/internal/xconn"
+)
+
+const (
+	// maxBurst bounds the keys that an app has yet to handle, and so how late a stop can be.
+	maxBurst = 32
+	// unpingedWait is given to an app that cannot say when it has read its keys.
+	unpingedWait = 100 * time.Millisecond
+)
+
+// A stroke is symbols that are held together.
+type stroke []xproto.Keysym
+
+// Press implements [platform.Input].
+func (d *Desktop) Press(ctx context.Context, w platform.Window, chord platform.Chord) error {
+	var held stroke
+	for _, key := range chord {
+		held = append(held, keysymOf(key))
+	}
+	return d.strike(ctx, w, []stroke{held})
+}
+
+// Type implements [platform.Input].
+func (d *Desktop) Type(ctx context.Context, w platform.Window, text string) error {
+	var strokes []stroke
+	for _, r := range textfile.Newlines(text) {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return fault.New(fault.Usage, "cannot type the control character %U", r)
+		}
+		strokes = append(strokes, stroke{keysymOf(platform.Key(r))})
+	}
+	if d.private == nil {
+		defer ime.Suspend(ctx, d.config.Env)()
+	}
+	return d.strike(ctx, w, strokes)
+}
+
+// strike sends strokes in bursts. Symbols that the layout lacks are bound to
+// spare keycodes, which are not bound anew until the app has read them.
+func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []stroke) error {
+	layout, err := readKeymap(d.x)
+	if err != nil {
+		return d.gone(err)
+	}
+	defer d.ledger.settle()
+	if err := d.liftLocks(strokes); err != nil {
+		return err
+	}
+	for len(strokes) > 0 {
+		burst, borrowed := planBurst(layout, strokes)
+		if len(burst) == 0 {
+			return fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key")
+		}
+		strokes = strokes[len(burst):]
+		d.ledger.note(func(owed *debts) {
+			owed.Held = slices.Compact(slices.Sorted(slices.Values(slices.Concat(burst...))))
+			if len(borrowed) > len(owed.Borrowed) {
+				owed.Borrowed = layout.spare[:len(borrowed)]
+			}
+		})
+		for i, sym := range borrowed {
+			bindKey(d.x, layout.spare[i], sym)
+		}
+		err := d.sendBurst(ctx, burst)
+		if len(borrowed) > 0 || len(strokes) > 0 {
+			// Even a cancelled burst must be read before its keys lose their meaning.
+			if waitErr := d.awaitKeysRead(context.WithoutCancel(ctx), w); err == nil {
+				err = waitErr
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// liftLocks turns off Caps Lock and any second layout until the ledger is settled.
+func (d *Desktop) liftLocks(strokes []stroke) error {
+	locks, err := d.x.Locks()
+	if err != nil {
+		return d.gone(err)
+	}
+	lifted := xconn.Locks{Modifiers: locks.Modifiers &^ (xproto.ModMaskLock | xproto.ModMaskShift)}
+	if lifted != locks && !slices.Contains(slices.Concat(strokes...), keysyms["capslock"]) {
+		d.ledger.note(func(owed *debts) { owed.Locks = &locks })
+		d.x.SetLocks(lifted)
+	}
+	return nil
+}
+
+// planBurst returns the keycodes of as many strokes as one binding of the spare
+// keys can serve, and the symbol for each spare key that it uses.
+func planBurst(layout keymap, strokes []stroke) (burst [][]xproto.Keycode, borrowed []xproto.Keysym) {
+	for _, symbols := range strokes[:min(len(strokes), maxBurst)] {
+		var codes []xproto.Keycode
+		for _, sym := range symbols {
+			if keys := layout.keysFor[sym]; keys != nil {
+				codes = append(codes, keys...)
+				continue
+			}
+			if !slices.Contains(borrowed, sym) {
+				if len(borrowed) == len(layout.spare) {
+					return burst, borrowed
+				}
+				borrowed = append(borrowed, sym)
+			}
+			codes = append(codes, layout.spare[slices.Index(borrowed, sym)])
+		}
+		burst = append(burst, codes)
+	}
+	return burst, borrowed
+}
+
+// sendBurst stops only between strokes, when no key is down.
+func (d *Desktop) sendBurst(ctx context.Context, burst [][]xproto.Keycode) error {
+	for _, codes := range burst {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for _, code := range codes {
+			fake(d.x, xproto.KeyPress, byte(code))
+		}
+		for _, code := range slices.Backward(codes) {
+			fake(d.x, xproto.KeyRelease, byte(code))
+		}
+		if d.config.KeyDelay > 0 {
+			_ = pause(ctx, d.config.KeyDelay) // the next stroke sees a cancellation
+		}
+	}
+	return d.gone(d.x.Flush())
+}
+
+func (d *Desktop) awaitKeysRead(ctx context.Context, w platform.Window) error {
+	if !d.answersPings(w) {
+		return pause(ctx, unpingedWait)
+	}
+	return d.Sync(ctx, w)
+}

@@ -1,0 +1,126 @@
+//go:build linux
+
+package x11
+
+import (
+	"errors"
+	"image"
+	"slices"
+	"sync"
+
+	"github.com/jezek/xgb/damage"
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/x11/internal/xconn"
+)
+
+// A watcher turns XDamage and the root's events into "something changed".
+// It watches windows, not the root: our own terminal paints all the time, and
+// under a compositor the root's damage says nothing of who painted.
+type watcher struct {
+	x           *xconn.Conn
+	damageEvent byte
+
+	mu      sync.Mutex
+	watched map[xproto.Window]uint16 // the request that began each watch
+	specks  []image.Rectangle        // the last few tiny areas that were painted
+	changed chan struct{}
+}
+
+func newWatcher(x *xconn.Conn) (*watcher, error) {
+	firstEvent, ok := x.Extension("DAMAGE")
+	if !ok {
+		return nil, errors.New("it lacks the DAMAGE extension")
+	}
+	if _, err := damage.QueryVersion(x.Conn, 1, 1).Reply(); err != nil {
+		return nil, err
+	}
+	// Qt answers a ping only to those who listen for StructureNotify.
+	const events = xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange
+	xproto.ChangeWindowAttributes(x.Conn, x.Root, xproto.CwEventMask, []uint32{events})
+	return &watcher{
+		x: x, damageEvent: firstEvent + damage.Notify,
+		watched: map[xproto.Window]uint16{}, changed: make(chan struct{}),
+	}, nil
+}
+
+// NextChange implements [platform.Screen].
+func (d *Desktop) NextChange(windows ...platform.Window) <-chan struct{} {
+	d.watcher.mu.Lock()
+	defer d.watcher.mu.Unlock()
+	for _, w := range windows {
+		d.watcher.watch(xproto.Window(w.ID))
+	}
+	return d.watcher.changed
+}
+
+func (d *Desktop) handleEvents() {
+	for {
+		event, err := d.x.WaitForEvent()
+		switch event := event.(type) {
+		case nil:
+			if err == nil { // the connection is closed; errors are of windows that went away
+				d.watcher.handle(xproto.UnmapNotifyEvent{})
+				return
+			}
+		case xproto.ClientMessageEvent:
+			d.pinger.handle(event)
+		default:
+			d.watcher.handle(event)
+		}
+	}
+}
+
+func (w *watcher) handle(event any) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	changed := false
+	switch event := event.(type) {
+	case xconn.ExtensionEvent:
+		changed = event.Code() == w.damageEvent && w.matters(damage.NotifyEventNew(event).(damage.NotifyEvent))
+	case xproto.MapNotifyEvent:
+		w.watch(event.Window)
+		changed = true
+	case xproto.UnmapNotifyEvent, xproto.ConfigureNotifyEvent:
+		changed = true
+	case xproto.DestroyNotifyEvent:
+		delete(w.watched, event.Window)
+	case xproto.PropertyNotifyEvent:
+		changed = event.Atom == w.x.Atom("_NET_ACTIVE_WINDOW") || event.Atom == w.x.Atom("_NET_CLIENT_LIST")
+	}
+	if changed {
+		close(w.changed)
+		w.changed = make(chan struct{})
+	}
+}
+
+// watch begins to watch a window. The server ends the watch with the window.
+func (w *watcher) watch(window xproto.Window) {
+	if _, ok := w.watched[window]; ok {
+		return
+	}
+	id, err := damage.NewDamageId(w.x.Conn)
+	if err != nil {
+		return
+	}
+	w.watched[window] = damage.Create(w.x.Conn, id, xproto.Drawable(window), damage.ReportLevelRawRectangles).Sequence
+	// This also moves the sequence on, which tells later damage from the first report.
+	xproto.ChangeWindowAttributes(w.x.Conn, window, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify})
+}
+
+// matters is false for the report that opens each watch, and for a blinking caret.
+func (w *watcher) matters(e damage.NotifyEvent) bool {
+	const caretWidth, speckWidth, speckHeight, specksKept = 3, 12, 48, 4
+	area := rect(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height)
+	switch {
+	case e.Sequence == w.watched[xproto.Window(e.Drawable)]:
+		return false
+	case area.Dx() > speckWidth || area.Dy() > speckHeight:
+		return true
+	case area.Dx() <= caretWidth || slices.Contains(w.specks, area):
+		return false
+	}
+	w.specks = append(w.specks[max(0, len(w.specks)-specksKept):], area)
+	return true
+}

@@ -1,0 +1,168 @@
+//go:build linux
+
+// Package x11 is the desktop of an X display, with AT-SPI for its tree.
+//
+// [Open] connects to a display, and [OpenPrivate] starts one of its own. Most
+// programs let package desktop choose.
+package x11
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/jezek/xgb/randr"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/apps"
+	"github.com/runtask/runtask/platform/internal/atspi"
+	"github.com/runtask/runtask/platform/x11/internal/xconn"
+)
+
+// Config says which display to drive, and how.
+type Config struct {
+	// Env names the display and its buses, and is given to launched apps.
+	Env platform.Env
+	// Monitor is a monitor's name or its number from 1. Empty means all of them.
+	Monitor string
+	// KeyDelay is a pause after each typed character, for apps that drop keys.
+	KeyDelay time.Duration
+}
+
+// A Desktop is a [platform.Desktop] on an X display.
+type Desktop struct {
+	platform.Accessibility
+	platform.Launcher
+
+	bus      *atspi.Client
+	config   Config
+	x        *xconn.Conn
+	bounds   image.Rectangle
+	knowsPID bool
+	hosts    map[int]bool
+	camera   *camera
+	watcher  *watcher
+	pinger   *pinger
+	ledger   *ledger
+	private  *session // nil on a display that is not ours
+}
+
+var _ platform.Desktop = (*Desktop)(nil)
+
+// Open connects to the display that config.Env names.
+func Open(ctx context.Context, config Config) (*Desktop, error) {
+	display := config.Env.Get("DISPLAY")
+	if display == "" {
+		return nil, fault.New(fault.Desktop, "no desktop: DISPLAY is not set").
+			WithHint("add --headless to use a private one")
+	}
+	authority := cmp.Or(config.Env.Get("XAUTHORITY"), filepath.Join(config.Env.Get("HOME"), ".Xauthority"))
+	x, err := xconn.Dial(ctx, display, authority)
+	if err != nil {
+		return nil, fault.New(fault.Desktop, "no desktop: cannot open display %q: %w", display, err).
+			WithHint("check DISPLAY and XAUTHORITY, or add --headless to use a private desktop")
+	}
+	d := &Desktop{config: config, x: x, hosts: apps.Ancestors(), Launcher: &apps.Launcher{Env: config.Env}}
+	if err := d.prepare(); err != nil {
+		x.Close()
+		return nil, err
+	}
+	d.bus = atspi.NewClient(config.Env, x.Property(x.Root, "AT_SPI_BUS").Text())
+	d.Accessibility = d.bus
+	go d.handleEvents()
+	return d, nil
+}
+
+func (d *Desktop) prepare() (err error) {
+	unusable := func(why any) error {
+		return fault.New(fault.Desktop, "cannot drive display %q: %v", d.config.Env.Get("DISPLAY"), why).
+			WithHint("add --headless to use a private desktop")
+	}
+	if _, ok := d.x.Extension("XTEST"); !ok {
+		return unusable("it lacks the XTEST extension")
+	}
+	if err := d.x.EnableXKB(); err != nil {
+		return unusable(err)
+	}
+	if d.watcher, err = newWatcher(d.x); err != nil {
+		return unusable(err)
+	}
+	if d.ledger, err = openLedger(d.x); err != nil {
+		return unusable(err)
+	}
+	_, d.knowsPID = d.x.Extension("X-Resource")
+	d.camera, d.pinger = newCamera(d.x), newPinger(d.x)
+	d.bounds, err = d.findMonitor(d.config.Monitor)
+	return err
+}
+
+func (d *Desktop) findMonitor(wanted string) (image.Rectangle, error) {
+	if wanted == "" {
+		return rect(0, 0, d.x.Screen.WidthInPixels, d.x.Screen.HeightInPixels), nil
+	}
+	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number or a name")
+	if _, ok := d.x.Extension("RANDR"); !ok {
+		return image.Rectangle{}, missing
+	}
+	reply, err := randr.GetMonitors(d.x.Conn, d.x.Root, true).Reply()
+	if err != nil {
+		return image.Rectangle{}, missing
+	}
+	for i, m := range reply.Monitors {
+		name, bounds := d.atomName(m.Name), rect(m.X, m.Y, m.Width, m.Height)
+		if wanted == name || wanted == strconv.Itoa(i+1) {
+			return bounds, nil
+		}
+		missing = missing.WithEvidence(fmt.Sprintf("%d: %s, %dx%d at %d,%d", i+1, name, m.Width, m.Height, m.X, m.Y))
+	}
+	return image.Rectangle{}, missing
+}
+
+// Bounds implements [platform.Screen].
+func (d *Desktop) Bounds() image.Rectangle { return d.bounds }
+
+// Env returns the environment in which a program shows on this desktop.
+func (d *Desktop) Env() platform.Env { return d.config.Env }
+
+// Tree implements [platform.Accessibility]. An app that has already missed a
+// ping is not asked, so that it costs one deadline and not one for each step.
+func (d *Desktop) Tree(ctx context.Context, windows []platform.Window) (platform.Tree, error) {
+	for _, w := range windows {
+		if w.Kind == platform.Normal {
+			if err := d.Sync(ctx, w); fault.CodeOf(err) == fault.AppHung {
+				return platform.Tree{Gap: platform.Hung}, nil
+			}
+			break
+		}
+	}
+	return d.bus.Tree(ctx, windows)
+}
+
+// Close implements [platform.Desktop]. It removes a private desktop, with all that runs on it.
+func (d *Desktop) Close() error {
+	d.ledger.settle()
+	d.bus.Close()
+	d.camera.close()
+	d.x.Close()
+	if d.private != nil {
+		return d.private.remove()
+	}
+	return nil
+}
+
+// gone describes an error of the connection itself.
+func (d *Desktop) gone(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.New(fault.Desktop, "display %q is gone: %w", d.config.Env.Get("DISPLAY"), err)
+}
+
+func rect(x, y int16, width, height uint16) image.Rectangle {
+	return image.Rect(int(x), int(y), int(x)+int(width), int(y)+int(height))
+}

@@ -1,0 +1,77 @@
+package som
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"slices"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// minVisible is the thinnest sliver that still counts as seen, in pixels.
+const minVisible = 4
+
+// uncover cuts each element to its largest part that no window in front hides.
+// The tree cannot say: it calls a control showing from behind a dialog.
+func uncover(elements []platform.Element, stack []platform.Window, area image.Rectangle) []Element {
+	inFrontOf := map[platform.WindowID][]image.Rectangle{}
+	var front []image.Rectangle
+	for _, w := range stack {
+		inFrontOf[w.ID] = front
+		if !w.Hidden && w.Kind != platform.Tooltip {
+			front = append(slices.Clip(front), w.Outer)
+		}
+	}
+	uncovered := make([]Element, len(elements))
+	for i, e := range elements {
+		parts := subtract(e.Bounds.Intersect(area), inFrontOf[e.Window])
+		e.Bounds = image.Rectangle{}
+		for _, part := range parts {
+			if min(part.Dx(), part.Dy()) >= minVisible && size(part) > size(e.Bounds) {
+				e.Bounds = part
+			}
+		}
+		uncovered[i].Element = e
+	}
+	return uncovered
+}
+
+// subtract returns rectangles that together cover r without the holes.
+func subtract(r image.Rectangle, holes []image.Rectangle) []image.Rectangle {
+	parts := []image.Rectangle{r}
+	for _, hole := range holes {
+		var rest []image.Rectangle
+		for _, p := range parts {
+			cut := p.Intersect(hole)
+			if cut.Empty() {
+				rest = append(rest, p)
+				continue
+			}
+			rest = append(rest,
+				image.Rect(p.Min.X, p.Min.Y, p.Max.X, cut.Min.Y), image.Rect(p.Min.X, cut.Max.Y, p.Max.X, p.Max.Y),
+				image.Rect(p.Min.X, cut.Min.Y, cut.Min.X, cut.Max.Y), image.Rect(cut.Max.X, cut.Min.Y, p.Max.X, cut.Max.Y))
+		}
+		parts = slices.DeleteFunc(rest, image.Rectangle.Empty)
+	}
+	return parts
+}
+
+// blankOthers paints over all that is not one of the shown windows, so that
+// the model sees nothing of the person's other work.
+func blankOthers(pixels *image.RGBA, stack, shown []platform.Window) {
+	var front, ours []image.Rectangle
+	for _, w := range stack {
+		if _, isShown := windowByID(shown, w.ID); isShown {
+			ours = append(ours, subtract(w.Outer, front)...)
+		} else if !w.Hidden {
+			front = append(front, w.Outer)
+		}
+	}
+	grey := image.NewUniform(color.Gray{Y: 0x70})
+	for _, part := range subtract(pixels.Rect, ours) {
+		draw.Draw(pixels, part, grey, image.Point{}, draw.Src)
+	}
+}
+
+func size(r image.Rectangle) int { return r.Dx() * r.Dy() }

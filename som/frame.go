@@ -1,0 +1,170 @@
+// Package som turns a window into what a model is shown: a Set-of-Mark picture,
+// in which each control has a numbered box, and the list of those numbers.
+//
+// [Observe] takes a [Frame], [Frame.Picture] draws it, [Frame.Describe] lists
+// it, and [Picture.ToScreen] maps a point of the picture back.
+package som
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+)
+
+// A Frame is one window, with its menus and the windows that own it, at one moment.
+type Frame struct {
+	// Window is the window in front. It is zero if there is none to work in.
+	Window platform.Window
+	// Shown is Window, its popups and its owners, front to back.
+	Shown []platform.Window
+	// Others is the other apps' and documents' windows.
+	Others []platform.Window
+	// Elements has each parent before its children.
+	Elements []Element
+	// Marks indexes Elements: mark 1 is Elements[Marks[0]].
+	Marks []int
+	Gap   platform.Gap
+	// Lags is set for an app that is slow to show what input did.
+	Lags bool
+	// Pixels covers Shown, with the screen's coordinates. Other windows are blanked out.
+	Pixels *image.RGBA
+
+	changed <-chan struct{}
+}
+
+// An Element is a [platform.Element] whose Bounds are cut to what no other
+// window covers, and whose Name may come from the text in or beside it.
+type Element struct {
+	platform.Element
+	// Mark is its number in this frame, or 0.
+	Mark int
+	// Control is set for what can be acted on, even if the marks ran out.
+	Control bool
+	// Near is text in the same row, for a control that has namesakes.
+	Near string
+
+	spoken bool // its text is already a control's name
+}
+
+// Visible reports whether any of e can be seen.
+func (e *Element) Visible() bool { return !e.Bounds.Empty() }
+
+// Centre is where to click.
+func (e *Element) Centre() image.Point { return e.Bounds.Min.Add(e.Bounds.Max).Div(2) }
+
+// Observe looks at one window of stack, which runs from front to back. The zero
+// window gives an empty frame.
+func Observe(ctx context.Context, d platform.Desktop, stack []platform.Window, window platform.Window) (*Frame, error) {
+	f := &Frame{Window: window}
+	for _, w := range stack {
+		switch {
+		case belongsWith(w, window, stack):
+			f.Shown = append(f.Shown, w)
+		case w.Kind == platform.Normal && !w.Host:
+			f.Others = append(f.Others, w)
+		}
+	}
+	f.changed = d.NextChange(f.Shown...)
+	if window.ID == 0 {
+		return f, nil
+	}
+
+	var area image.Rectangle
+	for _, w := range f.Shown {
+		area = area.Union(w.Outer.Intersect(d.Bounds()))
+	}
+	if area.Empty() {
+		return nil, fault.New(fault.Desktop, "window %q is outside the monitor in use", window.Title).
+			WithHint("move the window, or choose its monitor with --monitor")
+	}
+	tree, err := d.Tree(ctx, f.usable())
+	if err != nil {
+		return nil, err
+	}
+	if f.Pixels, err = d.Capture(ctx, area); err != nil {
+		return nil, err
+	}
+	blankOthers(f.Pixels, stack, f.Shown)
+	f.Gap, f.Lags = tree.Gap, tree.Lags
+	f.Elements = uncover(tree.Elements, stack, area)
+	f.mark()
+	return f, nil
+}
+
+func belongsWith(w, window platform.Window, stack []platform.Window) bool {
+	if window.ID == 0 || w.Hidden {
+		return false
+	}
+	if w.Kind == platform.Popup || w.Kind == platform.Tooltip {
+		return w.PID == window.PID
+	}
+	for range stack { // which bounds a cycle of owners
+		if w.ID == window.ID {
+			return true
+		}
+		window, _ = windowByID(stack, window.Owner)
+	}
+	return false
+}
+
+func windowByID(windows []platform.Window, id platform.WindowID) (platform.Window, bool) {
+	if i := slices.IndexFunc(windows, func(w platform.Window) bool { return w.ID == id }); i >= 0 {
+		return windows[i], true
+	}
+	return platform.Window{}, false
+}
+
+// usable leaves out the owners that a modal dialog blocks, and those of another process.
+func (f *Frame) usable() []platform.Window {
+	return slices.DeleteFunc(slices.Clone(f.Shown), func(w platform.Window) bool {
+		return w.PID != f.Window.PID || f.Window.Modal && w.Kind == platform.Normal && w.ID != f.Window.ID
+	})
+}
+
+// Changed is closed once the screen may no longer be as the frame shows it.
+func (f *Frame) Changed() <-chan struct{} { return f.changed }
+
+// Marked returns the element with a mark, or nil.
+func (f *Frame) Marked(mark int) *Element {
+	if mark < 1 || mark > len(f.Marks) {
+		return nil
+	}
+	return &f.Elements[f.Marks[mark-1]]
+}
+
+// Focused returns the innermost visible element that has the keyboard, or nil.
+func (f *Frame) Focused() *Element {
+	for i := range slices.Backward(f.Elements) {
+		if e := &f.Elements[i]; e.State.Has(platform.Focused) && e.Visible() {
+			return e
+		}
+	}
+	return nil
+}
+
+// Parent returns e's parent, or nil.
+func (f *Frame) Parent(e *Element) *Element {
+	if e.Parent < 0 {
+		return nil
+	}
+	return &f.Elements[e.Parent]
+}
+
+// Inside reports whether inner is a descendant of outer.
+func (f *Frame) Inside(inner, outer *Element) bool {
+	for e := f.Parent(inner); e != nil; e = f.Parent(e) {
+		if e == outer {
+			return true
+		}
+	}
+	return false
+}
+
+// WindowOf returns the window that draws e.
+func (f *Frame) WindowOf(e *Element) platform.Window {
+	w, _ := windowByID(f.Shown, e.Window)
+	return w
+}

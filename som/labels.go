@@ -1,0 +1,105 @@
+package som
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// placeLabels gives each number the place at its box where it hides least.
+// Small boxes have the fewest good places, so they choose first.
+func placeLabels(boxes []box, ink inkMap) {
+	slices.SortStableFunc(boxes, func(a, b box) int { return cmp.Compare(size(a.bounds), size(b.bounds)) })
+	const farthest = 6
+	for i := range boxes {
+		b := &boxes[i]
+		extent := image.Pt(len(strconv.Itoa(b.mark))*digitWidth+2, labelHeight)
+		b.label = image.Rectangle{b.bounds.Min, b.bounds.Min.Add(extent)}
+		least := math.MaxInt
+		for ring := 0; ring <= farthest && ring*ringCost < least; ring++ {
+			for order, corner := range places(b.bounds, extent, ring) {
+				label := image.Rectangle{corner, corner.Add(extent)}
+				if cost, free := costOf(label, i, boxes, ink); free && ring*ringCost+order+cost < least {
+					b.label, least = label, ring*ringCost+order+cost
+				}
+			}
+		}
+	}
+}
+
+// Costs, against 1 for each step down the order of preference.
+const (
+	inkCost  = 6   // for each pixel of text or icon that is hidden
+	ringCost = 300 // for each step away from the box, which then needs a line
+)
+
+// places returns corners for a label, best first: inside the box and touching it, or some rings away.
+func places(b image.Rectangle, extent image.Point, ring int) []image.Point {
+	left, right, top, bottom := b.Min.X, b.Max.X-extent.X, b.Min.Y, b.Max.Y-extent.Y
+	centre, middle := (left+right)/2, (top+bottom)/2
+	around := b.Inset(-ring * (labelHeight + 1))
+	above, below, before, after := around.Min.Y-extent.Y, around.Max.Y, around.Min.X-extent.X, around.Max.X
+	outside := []image.Point{
+		{left, above}, {left, below}, {before, middle}, {after, middle}, {right, above}, {right, below},
+		{centre, above}, {centre, below}, {before, top}, {after, top}, {before, bottom}, {after, bottom},
+	}
+	if ring > 0 {
+		return append(outside, image.Pt(before, above), image.Pt(after, above), image.Pt(before, below), image.Pt(after, below))
+	}
+	inside := []image.Point{{left, top}, {right, top}, {left, bottom}, {right, bottom}, {centre, top}, {centre, bottom}}
+	astride := []image.Point{{left, top - extent.Y/2}, {left, bottom + extent.Y/2}, {right, top - extent.Y/2}, {right, bottom + extent.Y/2}}
+	return slices.Concat(inside, astride, outside)
+}
+
+// costOf is what a label for boxes[own] would hide or confuse. The boxes before it have their labels.
+func costOf(label image.Rectangle, own int, boxes []box, ink inkMap) (cost int, free bool) {
+	if !label.In(ink.bounds) {
+		return 0, false
+	}
+	for i, other := range boxes {
+		overlap := size(label.Intersect(other.bounds))
+		switch {
+		case i < own && label.Inset(-1).Overlaps(other.label):
+			return 0, false
+		case i == own && overlap*3 > size(other.bounds):
+			cost += 2 * overlap // even a blank box, such as one to tick, must stay in sight
+		case i != own && !other.isArea && !boxes[own].bounds.In(other.bounds):
+			cost += overlap / 2 // it would seem to be the neighbour's number
+		}
+	}
+	return cost + inkCost*ink.within(label), true
+}
+
+// An inkMap counts the pixels of text and icons in any rectangle, as a summed-area table.
+type inkMap struct {
+	bounds image.Rectangle
+	sums   []int32
+}
+
+func measureInk(canvas *image.RGBA) inkMap {
+	const contrast = 48
+	width, height := canvas.Rect.Dx(), canvas.Rect.Dy()
+	m := inkMap{canvas.Rect, make([]int32, (width+1)*(height+1))}
+	differs := func(a, b byte) bool { return max(a, b)-min(a, b) > contrast }
+	for y := 1; y < height; y++ {
+		row, rowAbove := canvas.Pix[y*canvas.Stride:], canvas.Pix[(y-1)*canvas.Stride:]
+		var inRow int32
+		for x := 1; x < width; x++ {
+			// Green is near enough to brightness. A straight border is no ink, so both ways must differ.
+			green := 4*x + 1
+			if differs(row[green], row[green-4]) != differs(rowAbove[green], rowAbove[green-4]) ||
+				differs(row[green], rowAbove[green]) != differs(row[green-4], rowAbove[green-4]) {
+				inRow++
+			}
+			m.sums[(y+1)*(width+1)+x+1] = m.sums[y*(width+1)+x+1] + inRow
+		}
+	}
+	return m
+}
+
+func (m inkMap) within(r image.Rectangle) int {
+	at := func(x, y int) int32 { return m.sums[y*(m.bounds.Dx()+1)+x] }
+	return int(at(r.Max.X, r.Max.Y) - at(r.Min.X, r.Max.Y) - at(r.Max.X, r.Min.Y) + at(r.Min.X, r.Min.Y))
+}

@@ -1,0 +1,133 @@
+package som
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// maxMarks is about as many numbers as a picture can carry and stay legible.
+const maxMarks = 160
+
+// mark chooses the controls, names them, and numbers them in reading order.
+func (f *Frame) mark() {
+	for i := range f.Elements {
+		f.Elements[i].Control = isControl(&f.Elements[i])
+	}
+	f.mergeNested()
+	f.nameControls()
+
+	var controls []*Element
+	index := map[*Element]int{}
+	for i := range f.Elements {
+		if e := &f.Elements[i]; e.Control {
+			controls, index[e] = append(controls, e), i
+		}
+	}
+	if len(controls) > maxMarks {
+		slices.SortStableFunc(controls, func(a, b *Element) int { return cmp.Compare(f.rank(a), f.rank(b)) })
+		controls = controls[:maxMarks]
+	}
+	for _, row := range f.rows(controls) {
+		for _, e := range row {
+			f.Marks = append(f.Marks, index[e])
+			e.Mark = len(f.Marks)
+		}
+	}
+}
+
+func isControl(e *Element) bool {
+	const minAreaHeight = 40
+	switch e.Role {
+	case platform.RoleButton, platform.RoleToggle, platform.RoleCheckbox, platform.RoleRadio, platform.RoleTextbox,
+		platform.RolePassword, platform.RoleSpinner, platform.RoleSlider, platform.RoleCombobox,
+		platform.RoleMenu, platform.RoleMenuItem, platform.RoleTab, platform.RoleLink:
+		return e.Visible()
+	case platform.RoleWindow:
+		return false
+	}
+	return e.Visible() && (e.State.Has(platform.Clickable) || isArea(e) && e.Bounds.Dy() >= minAreaHeight)
+}
+
+// isArea reports whether e is something to scroll or read, rather than to click.
+func isArea(e *Element) bool {
+	return e.Role == platform.RoleList || e.Role == platform.RoleTable || e.Role == platform.RoleSheet || e.Role == platform.RoleDocument
+}
+
+// mergeNested leaves one control where a toolkit wraps one in another.
+func (f *Frame) mergeNested() {
+	for i := range f.Elements {
+		inner := &f.Elements[i]
+		outer := f.controlAround(inner)
+		if !inner.Control || outer == nil {
+			continue
+		}
+		switch fills := size(inner.Bounds)*10 >= size(outer.Bounds)*7; {
+		case outer.Role == platform.RoleMenu && (inner.Role == platform.RoleMenuItem || inner.Role == platform.RoleMenu):
+			outer.Control = false // the open menu itself, not the entry that opens it
+		case isArea(outer):
+			outer.Control = !fills || !isArea(inner)
+		case isPlain(inner) && !isPlain(outer):
+			inner.Control = false
+		case isPlain(outer) && (fills || outer.Name == ""), fills && inner.State.Has(platform.Editable):
+			inner.Name, outer.Control = cmp.Or(inner.Name, outer.Name), false
+		case fills:
+			outer.Name, inner.Control = cmp.Or(outer.Name, inner.Name), false
+			outer.State |= inner.State & (platform.Focused | platform.Checked)
+		}
+	}
+}
+
+// isPlain reports whether e is a control only because it takes clicks.
+func isPlain(e *Element) bool {
+	return e.Role == platform.RoleGroup || e.Role == platform.RoleText || e.Role == platform.RoleImage
+}
+
+// controlAround returns the nearest ancestor that is a control and holds e on the screen.
+func (f *Frame) controlAround(e *Element) *Element {
+	for outer := f.Parent(e); outer != nil; outer = f.Parent(outer) {
+		if outer.Control && outer.Window == e.Window && e.Centre().In(outer.Bounds) {
+			return outer
+		}
+	}
+	return nil
+}
+
+// rank is lowest for the controls that most need a mark. Rows come last, so that a long list cannot crowd out Save.
+func (f *Frame) rank(e *Element) int {
+	switch {
+	case e.State.Has(platform.Focused) || f.WindowOf(e).Kind == platform.Popup:
+		return 0
+	case e.Window != f.Window.ID || e.State.Has(platform.Disabled):
+		return 4
+	case e.Role == platform.RoleCell || e.Role == platform.RoleItem || isPlain(e):
+		return 3
+	case e.Role == platform.RoleLink:
+		return 2
+	}
+	return 1
+}
+
+// rows sorts elements as they are read: window by window from the back, then in lines.
+func (f *Frame) rows(elements []*Element) (rows [][]*Element) {
+	const lineHeight = 40
+	depth := func(e *Element) int {
+		return slices.IndexFunc(f.Shown, func(w platform.Window) bool { return w.ID == e.Window })
+	}
+	// A tall element stands in the line of its top edge.
+	middle := func(e *Element) int { return e.Bounds.Min.Y + min(e.Bounds.Dy(), lineHeight)/2 }
+	slices.SortStableFunc(elements, func(a, b *Element) int {
+		return cmp.Or(cmp.Compare(depth(b), depth(a)), cmp.Compare(middle(a), middle(b)))
+	})
+	for len(elements) > 0 {
+		first, end := elements[0], 1
+		for end < len(elements) && elements[end].Window == first.Window &&
+			middle(elements[end])-middle(first) < min(first.Bounds.Dy(), lineHeight)/2 {
+			end++
+		}
+		slices.SortStableFunc(elements[:end], func(a, b *Element) int { return cmp.Compare(a.Bounds.Min.X, b.Bounds.Min.X) })
+		rows, elements = append(rows, elements[:end]), elements[end:]
+	}
+	return rows
+}

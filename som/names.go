@@ -1,0 +1,111 @@
+package som
+
+import (
+	"strings"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// nameControls names unnamed controls from the text in or beside them, and
+// notes the row of those that share a name.
+func (f *Frame) nameControls() {
+	inner := map[*Element][]string{}
+	var labels []*Element
+	for i := range f.Elements {
+		e := &f.Elements[i]
+		if e.Control || !e.Visible() || e.Name == "" || e.Role != platform.RoleText && e.Role != platform.RoleImage {
+			continue
+		}
+		control := f.controlAround(e)
+		switch {
+		case control == nil || isArea(control):
+			labels = append(labels, e)
+		case control.Name == "" && !isField(control):
+			inner[control], e.spoken = append(inner[control], e.Name), true
+		default:
+			e.spoken = strings.Contains(control.Name, e.Name) || strings.Contains(control.Value, e.Name)
+		}
+	}
+
+	type identity struct {
+		role platform.Role
+		name string
+	}
+	namesakes := map[identity][]*Element{}
+	for i := range f.Elements {
+		e := &f.Elements[i]
+		if !e.Control {
+			continue
+		}
+		if e.Name == "" {
+			e.Name = strings.Join(inner[e], " ")
+		}
+		if label := labelFor(e, labels); e.Name == "" && label != nil {
+			e.Name = label.Name
+		}
+		namesakes[identity{e.Role, e.Name}] = append(namesakes[identity{e.Role, e.Name}], e)
+	}
+	for _, group := range namesakes {
+		for _, e := range group {
+			if len(group) > 1 {
+				e.Near = f.rowName(e)
+			}
+		}
+	}
+}
+
+// isField reports whether the text inside e is its value, and not its name.
+func isField(e *Element) bool {
+	return e.State.Has(platform.Editable) || e.Role == platform.RoleCombobox || e.Role == platform.RoleTextbox
+}
+
+// labelFor returns the text where a form puts a control's label: after a box to tick, and before or above a field.
+func labelFor(e *Element, labels []*Element) (label *Element) {
+	const reachAcross, reachUp = 160, 24
+	ticked := e.Role == platform.RoleCheckbox || e.Role == platform.RoleRadio
+	if !ticked && !isField(e) && e.Role != platform.RoleSlider && e.Role != platform.RoleToggle && e.Role != platform.RoleSpinner {
+		return nil
+	}
+	least := reachAcross + reachUp
+	for _, candidate := range labels {
+		box, gap := candidate.Bounds, -1
+		switch {
+		case candidate.Window != e.Window || candidate.Role != platform.RoleText:
+		case SameRow(e, candidate) && ticked:
+			gap = box.Min.X - e.Bounds.Max.X + 2
+		case SameRow(e, candidate) && e.Bounds.Min.X-box.Max.X < reachAcross:
+			gap = e.Bounds.Min.X - box.Max.X + 2
+		case !ticked && max(box.Min.X-e.Bounds.Min.X, e.Bounds.Min.X-box.Min.X) < reachUp && box.Max.Y <= e.Bounds.Min.Y+2:
+			gap = reachAcross + e.Bounds.Min.Y - box.Max.Y
+		}
+		if gap >= 0 && gap < least {
+			label, least = candidate, gap
+		}
+	}
+	return label
+}
+
+// SameRow reports whether two elements stand side by side: each reaches the other's middle.
+func SameRow(a, b *Element) bool {
+	reaches := func(a, b *Element) bool { return a.Bounds.Min.Y <= b.Centre().Y && b.Centre().Y < a.Bounds.Max.Y }
+	return a.Window == b.Window && reaches(a, b) && reaches(b, a)
+}
+
+// rowName returns the first text of e's row, within the smallest container that has any.
+func (f *Frame) rowName(e *Element) string {
+	for around := f.Parent(e); around != nil; around = f.Parent(around) {
+		var first *Element
+		for i := range f.Elements {
+			other := &f.Elements[i]
+			isText := other.Role == platform.RoleText || other.Role == platform.RoleCell || other.Role == platform.RoleLink
+			if isText && other.Name != "" && other.Name != e.Name && SameRow(e, other) && f.Inside(other, around) &&
+				(first == nil || other.Bounds.Min.X < first.Bounds.Min.X) {
+				first = other
+			}
+		}
+		if first != nil {
+			return first.Name
+		}
+	}
+	return ""
+}
