@@ -39,6 +39,8 @@ type Element struct {
 	// ID is the identifier that the app's developer gave it, if any.
 	ID    string
 	State State
+	// Caret is how many characters of Value stand before the caret of a focused textbox, or -1 if that is unknown.
+	Caret int
 	// Bounds is the part that is not scrolled out of sight. It may be empty.
 	Bounds image.Rectangle
 }

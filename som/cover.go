@@ -9,8 +9,11 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-// minVisible is the thinnest sliver that still counts as seen, in pixels.
-const minVisible = 4
+// The thinnest element that counts as seen, and the thinnest part of a covered one, in pixels.
+const (
+	minWhole  = 4
+	minSliver = 10
+)
 
 // uncover cuts each element to its largest part that no window in front hides.
 // The tree cannot say: it calls a control showing from behind a dialog.
@@ -26,9 +29,13 @@ func uncover(elements []platform.Element, stack []platform.Window, area image.Re
 	uncovered := make([]Element, len(elements))
 	for i, e := range elements {
 		parts := subtract(e.Bounds.Intersect(area), inFrontOf[e.Window])
+		thinnest := minSliver
+		if len(parts) == 1 && parts[0] == e.Bounds {
+			thinnest = minWhole
+		}
 		e.Bounds = image.Rectangle{}
 		for _, part := range parts {
-			if min(part.Dx(), part.Dy()) >= minVisible && size(part) > size(e.Bounds) {
+			if min(part.Dx(), part.Dy()) >= thinnest && size(part) > size(e.Bounds) {
 				e.Bounds = part
 			}
 		}

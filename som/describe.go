@@ -2,8 +2,6 @@ package som
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/internal/excerpt"
@@ -54,7 +52,7 @@ func list(b *strings.Builder, heading string, lines []string, limit int) {
 func (f *Frame) title() string {
 	title := describeWindow(f.Window)
 	if owner, ok := windowByID(f.Shown, f.Window.Owner); ok {
-		title += ", a dialog of " + excerpt.Quote(owner.Title, maxName)
+		title += ", a dialog of " + excerpt.Quote(owner.Title, maxName) + ", which has no marks meanwhile"
 	}
 	return title
 }
@@ -116,10 +114,26 @@ func (e *Element) Status() (text string) {
 	case e.Value != "" || e.Role == platform.RoleTextbox:
 		text = " = " + excerpt.Quote(e.Value, maxValue)
 	}
-	if states := e.States(); len(states) > 0 {
+	if states := append(e.States(), e.caret()...); len(states) > 0 {
 		text += " (" + strings.Join(states, ", ") + ")"
 	}
 	return text
+}
+
+// caret says where typing would go, which a picture may not show.
+func (e *Element) caret() []string {
+	const context = 24
+	value := []rune(e.Value)
+	switch {
+	case e.Role != platform.RoleTextbox || !e.State.Has(platform.Focused) || !e.State.Has(platform.Editable) ||
+		e.State.Has(platform.Selected) || len(value) == 0 || e.Caret < 0 || e.Caret > len(value):
+		return nil
+	case e.Caret == len(value):
+		return []string{"caret at the end"}
+	case e.Caret == 0:
+		return []string{"caret at the start"}
+	}
+	return []string{"caret after " + excerpt.Quote(string(value[max(0, e.Caret-context):e.Caret]), context)}
 }
 
 // States names the states that are worth telling.
@@ -129,10 +143,10 @@ func (e *Element) States() (words []string) {
 			words = append(words, word)
 		}
 	}
-	isTextbox, isTicked := e.Role == platform.RoleTextbox, e.Role == platform.RoleCheckbox || e.Role == platform.RoleRadio
+	isTextbox := e.Role == platform.RoleTextbox
 	note(e.State.Has(platform.Focused), "focused")
 	note(e.State.Has(platform.Checked), "checked")
-	note(!e.State.Has(platform.Checked) && isTicked, "unchecked")
+	note(!e.State.Has(platform.Checked) && isTicked(e), "unchecked")
 	note(e.State.Has(platform.Selected) && !isTextbox, "selected")
 	note(e.State.Has(platform.Selected) && isTextbox, "text selected")
 	note(e.State.Has(platform.Expanded), "expanded")
@@ -191,9 +205,9 @@ func (f *Frame) repeatsParent(e *Element) bool {
 }
 
 // Texts returns all that a person could read in the window: each name and
-// value, and each line of a page whose words are split over several elements.
+// value, and each line whose words are split over several elements.
 func (f *Frame) Texts() (texts []string) {
-	runs := map[int]string{}
+	var words []*Element
 	for i := range f.Elements {
 		e := &f.Elements[i]
 		if !e.Visible() || e.Role == platform.RoleWindow {
@@ -204,9 +218,16 @@ func (f *Frame) Texts() (texts []string) {
 		if !isAddress && !isArea(e) && e.Role != platform.RoleImage {
 			texts = append(texts, e.Name)
 		}
-		if f.Lags && (e.Role == platform.RoleText || e.Role == platform.RoleLink) {
-			runs[e.Parent] += " " + e.Name
+		if e.Role == platform.RoleText && e.Name != "" && !f.repeatsParent(e) {
+			words = append(words, e)
 		}
 	}
-	return slices.AppendSeq(texts, maps.Values(runs))
+	for _, row := range f.rows(words) {
+		line := ""
+		for _, e := range row {
+			line += e.Name + " "
+		}
+		texts = append(texts, line)
+	}
+	return texts
 }

@@ -32,10 +32,18 @@ var labelFont = sync.OnceValue(func() *opentype.Font {
 
 // A box is one mark, in the picture's pixels.
 type box struct {
-	mark   int
-	bounds image.Rectangle
-	isArea bool
-	label  image.Rectangle
+	mark            int
+	bounds          image.Rectangle
+	isArea, hasTick bool
+	label           image.Rectangle
+}
+
+// tick is where a box to tick is drawn, which must stay in sight however faint it is.
+func (b box) tick() image.Rectangle {
+	if !b.hasTick {
+		return image.Rectangle{}
+	}
+	return image.Rect(b.bounds.Min.X, b.bounds.Min.Y, b.bounds.Min.X+b.bounds.Dy(), b.bounds.Max.Y).Intersect(b.bounds)
 }
 
 func drawMarks(canvas *image.RGBA, boxes []box) {

@@ -14,11 +14,11 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-// A Frame is one window, with its menus and the windows that own it, at one moment.
+// A Frame is one window, with its menus, its dialogs and the windows that own it, at one moment.
 type Frame struct {
 	// Window is the window in front. It is zero if there is none to work in.
 	Window platform.Window
-	// Shown is Window, its popups and its owners, front to back.
+	// Shown is Window, its popups, its dialogs and its owners, front to back.
 	Shown []platform.Window
 	// Others is the other apps' and documents' windows.
 	Others []platform.Window
@@ -101,11 +101,16 @@ func belongsWith(w, window platform.Window, stack []platform.Window) bool {
 	if w.Kind == platform.Popup || w.Kind == platform.Tooltip {
 		return w.PID == window.PID
 	}
+	return w.ID == window.ID || owns(w, window, stack) || owns(window, w, stack)
+}
+
+// owns reports whether dialog belongs to owner, directly or through other dialogs.
+func owns(owner, dialog platform.Window, stack []platform.Window) bool {
 	for range stack { // which bounds a cycle of owners
-		if w.ID == window.ID {
+		if dialog.Owner == owner.ID {
 			return true
 		}
-		window, _ = windowByID(stack, window.Owner)
+		dialog, _ = windowByID(stack, dialog.Owner)
 	}
 	return false
 }
@@ -117,10 +122,10 @@ func windowByID(windows []platform.Window, id platform.WindowID) (platform.Windo
 	return platform.Window{}, false
 }
 
-// usable leaves out the owners that a modal dialog blocks, and those of another process.
+// usable leaves out a dialog's owners, which are in the picture only to show where it stands.
 func (f *Frame) usable() []platform.Window {
 	return slices.DeleteFunc(slices.Clone(f.Shown), func(w platform.Window) bool {
-		return w.PID != f.Window.PID || f.Window.Modal && w.Kind == platform.Normal && w.ID != f.Window.ID
+		return w.PID != f.Window.PID || owns(w, f.Window, f.Shown)
 	})
 }
 
@@ -135,14 +140,16 @@ func (f *Frame) Marked(mark int) *Element {
 	return &f.Elements[f.Marks[mark-1]]
 }
 
-// Focused returns the innermost visible element that has the keyboard, or nil.
-func (f *Frame) Focused() *Element {
-	for i := range slices.Backward(f.Elements) {
-		if e := &f.Elements[i]; e.State.Has(platform.Focused) && e.Visible() {
-			return e
+// Focused returns the visible element that has the keyboard, or nil. Where
+// several say that they have, it is the innermost that takes text.
+func (f *Frame) Focused() (focused *Element) {
+	for i := range f.Elements {
+		e := &f.Elements[i]
+		if e.State.Has(platform.Focused) && e.Visible() && (focused == nil || e.State.Has(platform.Editable) || !focused.State.Has(platform.Editable)) {
+			focused = e
 		}
 	}
-	return nil
+	return focused
 }
 
 // Parent returns e's parent, or nil.

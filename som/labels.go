@@ -63,13 +63,16 @@ func costOf(label image.Rectangle, own int, boxes []box, ink inkMap) (cost int, 
 		switch {
 		case i < own && label.Inset(-1).Overlaps(other.label):
 			return 0, false
+		case label.Overlaps(other.tick()):
+			cost += 3 * size(label.Intersect(other.tick()))
 		case i == own && overlap*3 > size(other.bounds):
-			cost += 2 * overlap // even a blank box, such as one to tick, must stay in sight
+			cost += 2 * overlap // even a blank box must stay in sight
 		case i != own && !other.isArea && !boxes[own].bounds.In(other.bounds):
 			cost += overlap / 2 // it would seem to be the neighbour's number
 		}
 	}
-	return cost + inkCost*ink.within(label), true
+	const corner = 4 // a border's corner looks like ink, and may be hidden
+	return cost + inkCost*max(0, ink.within(label.Inset(-1).Intersect(ink.bounds))-corner), true
 }
 
 // An inkMap counts the pixels of text and icons in any rectangle, as a summed-area table.
@@ -79,7 +82,7 @@ type inkMap struct {
 }
 
 func measureInk(canvas *image.RGBA) inkMap {
-	const contrast = 48
+	const contrast = 28
 	width, height := canvas.Rect.Dx(), canvas.Rect.Dy()
 	m := inkMap{canvas.Rect, make([]int32, (width+1)*(height+1))}
 	differs := func(a, b byte) bool { return max(a, b)-min(a, b) > contrast }

@@ -55,6 +55,10 @@ func isArea(e *Element) bool {
 	return e.Role == platform.RoleList || e.Role == platform.RoleTable || e.Role == platform.RoleSheet || e.Role == platform.RoleDocument
 }
 
+func isTicked(e *Element) bool {
+	return e.Role == platform.RoleCheckbox || e.Role == platform.RoleRadio
+}
+
 // mergeNested leaves one control where a toolkit wraps one in another.
 func (f *Frame) mergeNested() {
 	for i := range f.Elements {
@@ -63,20 +67,27 @@ func (f *Frame) mergeNested() {
 		if !inner.Control || outer == nil {
 			continue
 		}
-		switch fills := size(inner.Bounds)*10 >= size(outer.Bounds)*7; {
+		switch fills := size(inner.Bounds)*2 >= size(outer.Bounds); {
 		case outer.Role == platform.RoleMenu && (inner.Role == platform.RoleMenuItem || inner.Role == platform.RoleMenu):
 			outer.Control = false // the open menu itself, not the entry that opens it
 		case isArea(outer):
 			outer.Control = !fills || !isArea(inner)
-		case isPlain(inner) && !isPlain(outer):
-			inner.Control = false
-		case isPlain(outer) && (fills || outer.Name == ""), fills && inner.State.Has(platform.Editable):
+		case isContent(inner, outer):
+			inner.Control, inner.Role = false, platform.RoleText
+		case isPlain(outer) && (fills || outer.Name == ""), outer.Role == platform.RoleButton && inner.Role == platform.RoleButton,
+			fills && inner.State.Has(platform.Editable):
 			inner.Name, outer.Control = cmp.Or(inner.Name, outer.Name), false
 		case fills:
 			outer.Name, inner.Control = cmp.Or(outer.Name, inner.Name), false
 			outer.State |= inner.State & (platform.Focused | platform.Checked)
 		}
 	}
+}
+
+// isContent reports whether inner is only what outer shows: its picture, a part of its cell, or its chosen option.
+func isContent(inner, outer *Element) bool {
+	return isPlain(inner) && !isPlain(outer) || inner.Role == platform.RoleCell && outer.Role == platform.RoleCell ||
+		inner.Role == platform.RoleItem && outer.Role == platform.RoleCombobox
 }
 
 // isPlain reports whether e is a control only because it takes clicks.

@@ -20,6 +20,8 @@ func (f *Frame) nameControls() {
 		switch {
 		case control == nil || isArea(control):
 			labels = append(labels, e)
+		case control.Role == platform.RoleCombobox && control.Value == "" && e.Name != control.Name && !control.State.Has(platform.Editable):
+			control.Value, e.spoken = e.Name, true
 		case control.Name == "" && !isField(control):
 			inner[control], e.spoken = append(inner[control], e.Name), true
 		default:
@@ -40,8 +42,12 @@ func (f *Frame) nameControls() {
 		if e.Name == "" {
 			e.Name = strings.Join(inner[e], " ")
 		}
-		if label := labelFor(e, labels); e.Name == "" && label != nil {
-			e.Name = label.Name
+		namedForItsGroup := !isTicked(e) && f.Parent(e) != nil && f.Parent(e).Name == e.Name // as Qt does
+		if label := labelFor(e, labels); label != nil && (e.Name == "" || e.Name == label.Name || namedForItsGroup) {
+			e.Name, label.spoken = label.Name, true
+		}
+		if e.Name == "" {
+			e.Name = f.wrapperName(e)
 		}
 		namesakes[identity{e.Role, e.Name}] = append(namesakes[identity{e.Role, e.Name}], e)
 	}
@@ -54,6 +60,20 @@ func (f *Frame) nameControls() {
 	}
 }
 
+// wrapperName returns the name of a group or row that holds little but e.
+func (f *Frame) wrapperName(e *Element) string {
+	for around := f.Parent(e); around != nil; around = f.Parent(around) {
+		isRow := around.Role == platform.RoleItem && !isArea(e)
+		if !isRow && (around.Role != platform.RoleGroup || size(around.Bounds) > 2*size(e.Bounds) && !SameRow(e, around)) {
+			break
+		}
+		if around.Name != "" && (isRow || size(around.Bounds) <= 2*size(e.Bounds)) {
+			return around.Name
+		}
+	}
+	return ""
+}
+
 // isField reports whether the text inside e is its value, and not its name.
 func isField(e *Element) bool {
 	return e.State.Has(platform.Editable) || e.Role == platform.RoleCombobox || e.Role == platform.RoleTextbox
@@ -61,8 +81,8 @@ func isField(e *Element) bool {
 
 // labelFor returns the text where a form puts a control's label: after a box to tick, and before or above a field.
 func labelFor(e *Element, labels []*Element) (label *Element) {
-	const reachAcross, reachUp = 160, 24
-	ticked := e.Role == platform.RoleCheckbox || e.Role == platform.RoleRadio
+	const reachAcross, reachUp, longest = 160, 24, 50
+	ticked := isTicked(e)
 	if !ticked && !isField(e) && e.Role != platform.RoleSlider && e.Role != platform.RoleToggle && e.Role != platform.RoleSpinner {
 		return nil
 	}
@@ -70,7 +90,7 @@ func labelFor(e *Element, labels []*Element) (label *Element) {
 	for _, candidate := range labels {
 		box, gap := candidate.Bounds, -1
 		switch {
-		case candidate.Window != e.Window || candidate.Role != platform.RoleText:
+		case candidate.Window != e.Window || candidate.Role != platform.RoleText || !ticked && len([]rune(candidate.Name)) > longest:
 		case SameRow(e, candidate) && ticked:
 			gap = box.Min.X - e.Bounds.Max.X + 2
 		case SameRow(e, candidate) && e.Bounds.Min.X-box.Max.X < reachAcross:

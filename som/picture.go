@@ -86,7 +86,7 @@ func fit(shape image.Point, pixels, multiple int) image.Point {
 func (f *Frame) boxes(p Picture) (boxes []box) {
 	for _, i := range f.Marks {
 		if e := &f.Elements[i]; !p.fromScreen(e.Bounds).Empty() {
-			boxes = append(boxes, box{mark: e.Mark, bounds: p.fromScreen(e.Bounds), isArea: isArea(e)})
+			boxes = append(boxes, box{mark: e.Mark, bounds: p.fromScreen(e.Bounds), isArea: isArea(e), hasTick: isTicked(e)})
 		}
 	}
 	return boxes

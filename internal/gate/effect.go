@@ -82,7 +82,7 @@ func sameTree(a, b *som.Frame) bool {
 		if x.Role == platform.RoleButton || x.Role == platform.RoleToggle {
 			moved &^= platform.Focused
 		}
-		return moved == 0 && x.Name == y.Name && x.Value == y.Value && x.Bounds == y.Bounds
+		return moved == 0 && x.Name == y.Name && x.Value == y.Value && x.Caret == y.Caret && x.Bounds == y.Bounds
 	})
 }
 

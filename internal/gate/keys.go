@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/spelling"
@@ -47,7 +48,7 @@ func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
 	}
 	// Our click left the caret wherever the middle of the field is.
 	if field := t.latest().Focused(); clicked && t.at.Element != nil && field != nil &&
-		field.Role == platform.RoleTextbox && field.Value != "" && !field.State.Has(platform.Selected) {
+		field.Role == platform.RoleTextbox && field.Caret != utf8.RuneCountInString(field.Value) && !field.State.Has(platform.Selected) {
 		end := "end"
 		if field.State.Has(platform.Multiline) {
 			end = "ctrl+end"

@@ -55,6 +55,9 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, order Order, target *act
 		return locate.Match{}, nil
 	}
 	frame, finders := t.before, []locate.Finder{locate.Exactly}
+	if order.Verb == action.Type || order.Verb == action.SetValue || order.Verb == action.Select {
+		finders = slices.Insert(finders, 0, onlyField)
+	}
 	switch {
 	case target.Mark != 0 || target.Point != nil:
 		frame = order.Planned
@@ -78,6 +81,15 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, order Order, target *act
 		return carryOver(match.Element, t.before)
 	}
 	return match, g.pointStillFits(ctx, match.Point, frame, t.before, order.Follows)
+}
+
+// onlyField tells a field from a namesake that could not take a value, such as a column's header.
+func onlyField(_ context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
+	fields := slices.DeleteFunc(locate.Matching(f, t), func(e *som.Element) bool { return !takesText(e) && e.Role != platform.RoleCombobox })
+	if len(fields) != 1 {
+		return locate.Match{}, fault.New(fault.NotFound, "no one field matches %s", t)
+	}
+	return locate.At(fields[0]), nil
 }
 
 // carryOver finds an element of an earlier frame in a later one.

@@ -9,6 +9,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
@@ -29,10 +30,10 @@ func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
 	}
 	matches := slices.DeleteFunc(slices.Clone(options), func(o platform.Element) bool { return !sameName(o.Name, wanted) })
 	switch {
-	case len(options) == 0:
-		return g.openAndPick(ctx, t, wanted)
-	case len(matches) == 0:
+	case len(matches) == 0 && len(options) > 1 && box.Role == platform.RoleCombobox:
 		return noOption(wanted, options)
+	case len(matches) == 0: // some lists make their rows only as they show them
+		return g.openAndPick(ctx, t, wanted)
 	case len(matches) > 1 && box.Role != platform.RoleCombobox:
 		return fault.New(fault.Ambiguous, "%d options are called %s", len(matches), excerpt.Quote(wanted, 80))
 	}
@@ -64,7 +65,10 @@ func (g *Gate) isChosen(ctx context.Context, t *attempt, wanted string) bool {
 
 // complete types into an autocomplete, and clicks the suggestion. A field that offers none keeps the text.
 func (g *Gate) complete(ctx context.Context, t *attempt, wanted string) error {
-	const suggestionDelay = time.Second
+	const (
+		suggestionDelay = time.Second
+		readingTime     = 500 * time.Millisecond // Chromium ignores a click on a suggestion that nobody could have read yet
+	)
 	if _, err := g.focus(ctx, t); err != nil {
 		return err
 	}
@@ -77,6 +81,7 @@ func (g *Gate) complete(ctx context.Context, t *attempt, wanted string) error {
 		}
 	}
 	if option := newOption(t, wanted); option != nil {
+		workspace.Await(ctx, nil, readingTime)
 		return g.click(ctx, t, option.Centre())
 	}
 	t.Seen = append(t.Seen, "the text was typed, but no suggestion has exactly that name")

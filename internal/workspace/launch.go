@@ -69,6 +69,9 @@ func (ws *Workspace) awaitWindow(ctx context.Context, l launch, before []platfor
 		for _, w := range workable(stack) {
 			if !w.Hidden && (l.process.Owns(w.PID) || ended && l.handedOverTo(w, before)) {
 				ws.join(w, stack)
+				if !w.Active {
+					_ = ws.Desktop.Activate(ctx, w) // the next frame shows how that went
+				}
 				return nil
 			}
 		}

@@ -68,13 +68,20 @@ func HasKeyboard(f *som.Frame) bool {
 	return f.Window.Active || slices.ContainsFunc(f.Shown, func(w platform.Window) bool { return w.Active && w.Kind == platform.Popup })
 }
 
-func (ws *Workspace) front(stack []platform.Window) platform.Window {
-	for _, w := range ws.Own(stack) {
-		if !w.Hidden {
-			return w
+// front is the run's window that has the keyboard, unless a modal dialog blocks it, or else its foremost.
+func (ws *Workspace) front(stack []platform.Window) (front platform.Window) {
+	shown := slices.DeleteFunc(ws.Own(stack), func(w platform.Window) bool { return w.Hidden })
+	for _, w := range shown {
+		if front.ID == 0 || w.Active {
+			front = w
 		}
 	}
-	return platform.Window{}
+	for _, w := range slices.Backward(shown) {
+		if w.Modal && w.Owner == front.ID {
+			front = w
+		}
+	}
+	return front
 }
 
 // Settle waits for the app to finish with the input that was sent since before

@@ -31,6 +31,9 @@ const (
 	dragStride  = 12 * time.Millisecond
 )
 
+// betweenClicks keeps two clicks out of the same millisecond, where Chromium takes them for one.
+const betweenClicks = 10 * time.Millisecond
+
 // Pointer implements [platform.Input].
 func (d *Desktop) Pointer(context.Context) (image.Point, error) {
 	reply, err := xproto.QueryPointer(d.x.Conn, d.x.Root).Reply()
@@ -57,10 +60,18 @@ func (d *Desktop) Click(ctx context.Context, at image.Point, button platform.But
 	if err := d.Move(ctx, at); err != nil {
 		return err
 	}
-	if button == platform.Right {
-		return d.tapButton(buttonRight, times)
+	code := map[platform.Button]byte{platform.Left: buttonLeft, platform.Right: buttonRight}[button]
+	for click := range times {
+		if click > 0 {
+			if err := pause(ctx, betweenClicks); err != nil {
+				return err
+			}
+		}
+		if err := d.tapButton(code, 1); err != nil {
+			return err
+		}
 	}
-	return d.tapButton(buttonLeft, times)
+	return nil
 }
 
 // Scroll implements [platform.Input].

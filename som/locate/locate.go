@@ -78,6 +78,12 @@ func TargetFor(f *som.Frame, e *som.Element) (target action.Target, unique bool)
 	for around := f.Parent(e); around != nil; around = f.Parent(around) {
 		candidates = append(candidates, action.Target{Role: role, Name: e.Name, In: around.Name})
 	}
+	const beside = 32
+	for i := range f.Elements {
+		if other := &f.Elements[i]; other.Name != "" && other.Bounds.Overlaps(e.Bounds.Inset(-beside)) && !e.Bounds.In(other.Bounds) {
+			candidates = append(candidates, action.Target{Role: role, Name: e.Name, Near: other.Name})
+		}
+	}
 	for _, candidate := range candidates {
 		if found := Matching(f, candidate); len(found) == 1 && found[0] == e {
 			return candidate, true

@@ -55,7 +55,7 @@ func resembles(wanted, name string) bool {
 }
 
 func matching(f *som.Frame, t action.Target, fits func(key string) bool) (found []*som.Element) {
-	if t.IsZero() {
+	if t.IsZero() || t.Mark != 0 || t.Point != nil {
 		return nil
 	}
 	for i := range f.Elements {

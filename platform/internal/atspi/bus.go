@@ -54,6 +54,7 @@ type toolkit int
 const (
 	otherToolkit toolkit = iota
 	gtk4
+	qt
 	browser
 )
 
@@ -172,6 +173,8 @@ func (c *Client) meet(ctx context.Context, a *app) bool {
 	switch name = strings.ToLower(name); {
 	case name == "gtk" && strings.HasPrefix(version, "4."):
 		a.toolkit = gtk4
+	case name == "qt":
+		a.toolkit = qt
 	case name == "chromium" || name == "gecko":
 		a.toolkit = browser
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/runtask/runtask/platform"
 )
@@ -23,10 +25,7 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 	switch e.Role {
 	case platform.RoleGroup, platform.RoleImage, platform.RoleText, platform.RoleRow:
 		if e.Name == "" && f.childCount == 0 && f.interfaces.has("Text") {
-			e.Name = n.shownText(ctx, f)
-		}
-		if n.takesClicks(ctx, f) {
-			e.State |= platform.Clickable
+			e.Name = strings.TrimSpace(n.shownText(ctx, f))
 		}
 	case platform.RoleScrollbar, platform.RoleList, platform.RoleTable, platform.RoleDocument:
 	default:
@@ -36,19 +35,22 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 			func() { e.ID = n.id(ctx) },
 		)
 	}
-	if e.Role == platform.RoleTextbox && f.states.has(stateFocused) && f.interfaces.has("Text") && n.hasSelectedText(ctx) {
-		e.State |= platform.Selected
+	if e.Role == platform.RoleTextbox && f.states.has(stateFocused) && f.interfaces.has("Text") {
+		n.findCaret(ctx, e)
 	}
-	isWebListItem := e.Role == platform.RoleItem && n.app.toolkit == browser
-	if (e.Role == platform.RoleItem || e.Role == platform.RoleCell || e.Role == platform.RoleHeader) &&
-		(n.app.toolkit != browser || f.states.has(stateSelectable|stateFocusable) && !isWebListItem || n.takesClicks(ctx, f)) {
-		e.State |= platform.Clickable // on a page, most of these are only layout
+	if f.takesClicks(n.app.toolkit) {
+		e.State |= platform.Clickable
 	}
 }
 
 // cleanName drops what GTK 4 makes up: a widget's class, or its label twice.
 func cleanName(name string, kit toolkit) string {
-	name = strings.TrimSpace(name)
+	name = strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, name))
 	if kit != gtk4 {
 		return name
 	}
@@ -64,15 +66,19 @@ func isClassName(word string) bool {
 	return rest != word && rest != "" && 'A' <= rest[0] && rest[0] <= 'Z'
 }
 
-func (n node) takesClicks(ctx context.Context, f facts) bool {
-	return f.interfaces.has("Action") && slices.ContainsFunc(n.actionNames(ctx), func(action string) bool {
-		return action == "click" || action == "press" || action == "jump"
-	})
+func (f facts) takesClicks(kit toolkit) bool {
+	switch f.role.portable() {
+	case platform.RoleItem, platform.RoleCell, platform.RoleHeader:
+		if kit != browser || f.states.has(stateSelectable|stateFocusable) { // on a page, most of these are only layout
+			return true
+		}
+	}
+	return slices.ContainsFunc(f.actions, func(name string) bool { return name == "click" || name == "press" || name == "jump" })
 }
 
 // fullName looks further for a control whose own name says nothing of its purpose.
 func (n node) fullName(ctx context.Context, f facts, name string) string {
-	namedForItsValue := f.role == roleComboBox && n.app.toolkit != browser
+	namedForItsValue := f.role == roleComboBox && (n.app.toolkit == otherToolkit || n.app.toolkit == qt)
 	if name != "" && !namedForItsValue {
 		return name
 	}
@@ -95,8 +101,6 @@ func (n node) value(ctx context.Context, f facts) string {
 		return n.chosen(ctx, f)
 	case (role == platform.RoleTextbox || role == platform.RoleSpinner || role == platform.RoleCombobox) && f.interfaces.has("Text"):
 		return n.shownText(ctx, f)
-	case role == platform.RoleTextbox: // an editable paragraph has the role of text
-		return ""
 	case f.states.has(stateEditable) && role != platform.RolePassword && role != platform.RoleCell && f.interfaces.has("Text"):
 		return n.shownText(ctx, f)
 	case f.interfaces.has("Value") && (role == platform.RoleSlider || role == platform.RoleSpinner || role == platform.RoleProgress):
@@ -107,15 +111,21 @@ func (n node) value(ctx context.Context, f facts) string {
 
 // chosen returns what a dropdown shows.
 func (n node) chosen(ctx context.Context, f facts) string {
-	if n.app.toolkit != browser {
-		return cleanName(f.name, n.app.toolkit)
+	switch n.app.toolkit {
+	case otherToolkit, qt:
+		return cmp.Or(n.selectedChild(ctx, f.interfaces), f.name)
+	case gtk4:
+		return "" // it is the text inside
 	}
-	if list := n.child(ctx, 0); list.interfaces(ctx).has("Selection") {
-		if name := n.at(call[address](ctx, list, "Selection.GetSelectedChild", int32(0))).name(ctx); name != "" {
-			return name
-		}
+	list := n.child(ctx, 0)
+	return cmp.Or(list.selectedChild(ctx, list.interfaces(ctx)), n.shownText(ctx, f))
+}
+
+func (n node) selectedChild(ctx context.Context, offered interfaces) (name string) {
+	if !offered.has("Selection") {
+		return ""
 	}
-	return n.shownText(ctx, f)
+	return n.at(call[address](ctx, n, "Selection.GetSelectedChild", int32(0))).name(ctx)
 }
 
 // shownText returns all of a short text, and of a long one the part from the top of the window.
@@ -148,6 +158,12 @@ func (n node) attribute(ctx context.Context, names ...string) (value string) {
 	return value
 }
 
-func (n node) hasSelectedText(ctx context.Context) bool {
-	return call[int32](ctx, n, "Text.GetNSelections") > 0
+func (n node) findCaret(ctx context.Context, e *platform.Element) {
+	if call[int32](ctx, n, "Text.GetNSelections") > 0 {
+		e.State |= platform.Selected
+	}
+	e.Caret = -1
+	if int(property[int32](ctx, n, "Text", "CharacterCount")) == utf8.RuneCountInString(e.Value) {
+		e.Caret = int(property[int32](ctx, n, "Text", "CaretOffset"))
+	}
 }

@@ -54,25 +54,44 @@ func (f frame) fit(w platform.Window) (l layer, misfit int) {
 
 // popupFor returns the layer of the popup that a node is the start of. An open
 // menu is a window of its own, but in the tree it hangs under its button.
-func (l layer) popupFor(popups []platform.Window, kit toolkit, extents image.Rectangle, inMenu bool) (layer, bool) {
+func (l layer) popupFor(popups []platform.Window, kit toolkit, extents image.Rectangle, inMenu bool) layer {
 	placed := l.toScreen(extents)
 	for _, popup := range popups {
 		if popup.ID == l.window.ID || placed.Empty() {
 			continue
 		}
 		entered := layer{window: popup, scale: l.scale, offset: l.offset, clip: popup.Bounds}
-		fills := placed.Dx()*placed.Dy()*10 >= popup.Bounds.Dx()*popup.Bounds.Dy()*7
-		spans := inMenu && placed.Dx()*10 >= popup.Bounds.Dx()*8
-		if placed.In(popup.Bounds.Inset(-2)) && (fills || spans) {
-			return entered, true
+		if kit == gtk4 { // which puts a popover anywhere, so that only its size can tell
+			if sameSize(placed, popup.Bounds, 2*l.scale) {
+				entered.offset = l.offset.Add(popup.Bounds.Min.Sub(placed.Min))
+				return entered
+			}
+			continue
 		}
-		// GTK 4 puts a popover anywhere, so only its size can tell.
-		if kit == gtk4 && distance(image.Rectangle{Max: placed.Size()}, image.Rectangle{Max: popup.Bounds.Size()}) <= 32*l.scale {
-			entered.offset = l.offset.Add(centre(popup.Bounds).Sub(centre(placed)))
-			return entered, true
+		fills := placed.Dx()*placed.Dy()*10 >= popup.Bounds.Dx()*popup.Bounds.Dy()*7
+		spans := inMenu && placed.Dx()*10 >= popup.Bounds.Dx()*6
+		if placed.In(popup.Bounds.Inset(-2)) && (fills || spans) {
+			return entered
 		}
 	}
-	return l, false
+	return l
+}
+
+// realigned mends a seam between two toolkits, which shows as an only child
+// that has its parent's size and not its place. LibreOffice's own widgets are
+// off by the height of the GTK menu bar, and the GTK widgets inside them are not.
+func (l layer) realigned(extents, parent image.Rectangle) layer {
+	placed := l.toScreen(extents)
+	slip := parent.Min.Sub(placed.Min)
+	backToTrue := l.offset.Add(slip) == image.Point{}
+	if !placed.Empty() && slip.X == 0 && (backToTrue || sameSize(placed, parent, 0)) {
+		l.offset = l.offset.Add(slip)
+	}
+	return l
+}
+
+func sameSize(a, b image.Rectangle, within int) bool {
+	return distance(image.Rectangle{Max: a.Size()}, image.Rectangle{Max: b.Size()}) <= within
 }
 
 func centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }

@@ -24,6 +24,7 @@ const (
 	roleViewport      role = 68
 	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
+	roleStatic        role = 116
 )
 
 var roles = map[role]platform.Role{
@@ -42,7 +43,7 @@ var roles = map[role]platform.Role{
 	31: platform.RoleList, 98: platform.RoleList, 65: platform.RoleList, // list, list box, tree
 	roleTable: platform.RoleTable, 66: platform.RoleTable, // tree table
 	82: platform.RoleDocument, 94: platform.RoleDocument, roleWebDocument: platform.RoleDocument, // frame, text
-	29: platform.RoleText, 116: platform.RoleText, 81: platform.RoleText, // label, static, caption
+	29: platform.RoleText, roleStatic: platform.RoleText, 81: platform.RoleText, // label, caption
 	73: platform.RoleText, 83: platform.RoleText, 60: platform.RoleText, // paragraph, heading, terminal
 	26: platform.RoleImage, 27: platform.RoleImage,
 	48: platform.RoleScrollbar, 42: platform.RoleProgress, 103: platform.RoleProgress,
@@ -50,10 +51,17 @@ var roles = map[role]platform.Role{
 
 func (r role) portable() platform.Role { return cmp.Or(roles[r], platform.RoleGroup) }
 
-// clips reports whether the children of such a node show only inside it.
-func (r role) clips() bool {
-	return r == roleScrollPane || r == roleViewport || r == roleWebDocument ||
-		r.portable() == platform.RoleTable || r.portable() == platform.RoleList
+// mayBeDisguised reports whether such a node could take clicks, or scroll, without its role saying so.
+func (r role) mayBeDisguised(kit toolkit) bool {
+	switch r.portable() {
+	case platform.RoleGroup, platform.RoleImage, platform.RoleRow:
+		return true
+	case platform.RoleText:
+		return kit == browser && r != roleStatic
+	case platform.RoleItem, platform.RoleCell, platform.RoleHeader, platform.RoleList, platform.RoleTable:
+		return kit == browser
+	}
+	return false
 }
 
 type states uint64

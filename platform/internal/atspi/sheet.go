@@ -38,6 +38,22 @@ func sheetCells(ctx context.Context, sheet node, l layer) []*branch {
 	})
 }
 
+// placeCellEditor moves the editor of a cell onto that cell. Calc reports it somewhere else.
+func placeCellEditor(document *branch) {
+	var edited, editor *branch
+	document.each(func(b *branch) {
+		switch {
+		case b.Role == platform.RoleCell && b.State.Has(platform.Focused):
+			edited = b
+		case b.Role == platform.RoleTextbox && b.State.Has(platform.Focused):
+			editor = b
+		}
+	})
+	if edited != nil && editor != nil {
+		editor.Name, editor.Bounds = edited.Name+", being edited", edited.Bounds
+	}
+}
+
 // readSheet reads a range, or from A1 until a stretch of empty rows and columns.
 func readSheet(ctx context.Context, sheet node, cells string) ([][]string, error) {
 	const gap = 5

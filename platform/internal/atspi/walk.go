@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/runtask/runtask/platform"
@@ -102,6 +103,8 @@ type visit struct {
 	layer  layer
 	depth  int
 	parent role
+	// fills is where the parent is on the screen, if this is its only child.
+	fills image.Rectangle
 }
 
 // A branch is an element with its children.
@@ -118,6 +121,8 @@ type facts struct {
 	extents    image.Rectangle
 	interfaces interfaces
 	childCount int
+	// actions is known only of what may be a control in disguise.
+	actions []string
 }
 
 func (n node) facts(ctx context.Context, known states) (f facts) {
@@ -132,6 +137,23 @@ func (n node) facts(ctx context.Context, known states) (f facts) {
 	return f
 }
 
+// isGhost reports whether a node that claims to show does not. Empty extents
+// alone prove nothing: GTK 3 gives them to a tab that holds the whole editor.
+func (f facts) isGhost(kit toolkit) bool {
+	return f.role == 0 || f.role == roleSeparator || f.extents.Empty() && (f.role == roleMenuBar || kit == gtk4)
+}
+
+// clips reports whether the node's children show only inside it.
+func (f facts) clips(kit toolkit) bool {
+	switch {
+	case kit == browser:
+		return f.role == roleWebDocument || slices.ContainsFunc(f.actions, func(name string) bool { return strings.HasPrefix(name, "scroll") })
+	case kit == qt && f.role.portable() == platform.RoleGroup: // its scroll areas have no role of their own
+		return true
+	}
+	return f.role == roleScrollPane || f.role == roleViewport || f.role.portable() == platform.RoleTable || f.role.portable() == platform.RoleList
+}
+
 func (w *walk) visit(ctx context.Context, v visit) *branch {
 	if w.visited.Add(1) > maxNodes || v.depth > maxDepth {
 		w.skipped.Store(true)
@@ -142,17 +164,28 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 		return nil
 	}
 	f := v.node.facts(ctx, states)
-	if f.role == 0 || f.role == roleSeparator {
+	kit := v.node.app.toolkit
+	if f.isGhost(kit) {
 		return nil
 	}
+	if f.interfaces.has("Action") && f.role.mayBeDisguised(kit) {
+		f.actions = v.node.actionNames(ctx)
+	}
+	l := v.layer
+	if kit == otherToolkit && !v.fills.Empty() && f.role.portable() == platform.RoleGroup {
+		l = l.realigned(f.extents, v.fills)
+	}
 	inMenu := v.parent == roleMenu || v.parent == rolePopupMenu || v.parent == roleMenuItem
-	l, _ := v.layer.popupFor(w.popups, v.node.app.toolkit, f.extents, inMenu)
+	l = l.popupFor(w.popups, kit, f.extents, inMenu)
+	needsPopup := inMenu && f.role.portable() == platform.RoleMenuItem || v.parent == roleComboBox && f.role.portable() == platform.RoleList
+	if needsPopup && l.window.Kind == platform.Normal && (kit == otherToolkit || kit == qt) {
+		return nil // its list is closed, or it is scrolled out of a long one
+	}
 	b := &branch{Element: platform.Element{
 		Ref: v.node.ref(), Window: l.window.ID, Role: f.role.portable(), Name: f.name,
 		State: states.portable(), Bounds: l.toScreen(f.extents).Intersect(l.clip),
 	}}
-	// Empty extents prune nothing: GTK 3 gives them to a tab that holds the whole editor.
-	if f.role.clips() && !f.extents.Empty() {
+	if f.clips(kit) && !f.extents.Empty() {
 		l.clip = b.Bounds
 	}
 	together(
@@ -161,6 +194,9 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 	)
 	if v.parent == roleSpreadsheet && f.role == roleTable {
 		b.Role = platform.RoleSheet
+	}
+	if f.role == roleSpreadsheet {
+		placeCellEditor(b)
 	}
 	return b
 }
@@ -172,9 +208,22 @@ func (w *walk) descend(ctx context.Context, v visit, f facts, l layer) []*branch
 	if v.parent == roleSpreadsheet && f.role == roleTable {
 		return sheetCells(ctx, v.node, l)
 	}
+	var fills image.Rectangle
+	if f.childCount == 1 {
+		fills = l.toScreen(f.extents)
+	}
 	return gather(w.childrenInSight(ctx, v.node, f, l), func(child node) *branch {
-		return w.visit(ctx, visit{child, l, v.depth + 1, f.role})
+		return w.visit(ctx, visit{child, l, v.depth + 1, f.role, fills})
 	})
+}
+
+func (b *branch) each(do func(*branch)) {
+	if b != nil {
+		do(b)
+		for _, child := range b.children {
+			child.each(do)
+		}
+	}
 }
 
 func (b *branch) flatten(into []platform.Element, parent int) []platform.Element {

@@ -1,0 +1,113 @@
+package loop_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform/desktop"
+)
+
+const done = desktest.Done
+
+var batch = desktest.Batch
+
+// A trial is one scripted run on a real desktop.
+type trial struct {
+	*testing.T
+	desktest.Script
+	desktop desktop.Desktop
+	agent   loop.Agent
+	task    loop.Task
+}
+
+func newTrial(t *testing.T, launch ...string) *trial {
+	t.Parallel()
+	tr := &trial{T: t, desktop: desktest.Desktop(t), task: loop.Task{Goal: "Do as the script says", Launch: launch}}
+	tr.agent = loop.Agent{Desktop: tr.desktop, Model: &tr.Script, Home: t.TempDir()}
+	return tr
+}
+
+func (tr *trial) expect(checks ...string) *trial {
+	for _, source := range checks {
+		check, err := action.ParseCheck(source)
+		if err != nil {
+			tr.Fatal(err)
+		}
+		tr.task.Expect = append(tr.task.Expect, check)
+	}
+	return tr
+}
+
+func (tr *trial) run(replies ...string) loop.Result {
+	tr.Replies = replies
+	result, err := tr.agent.Run(tr.Context(), tr.task)
+	if (err == nil) != (result.Status == loop.Completed) {
+		tr.Errorf("status %s came with error %v", result.Status, err)
+	}
+	tr.Cleanup(func() {
+		if requests := tr.Requests(); tr.Failed() && len(requests) > 0 {
+			tr.Logf("%s\nthe last prompt:\n%s", describe(result), requests[len(requests)-1].Prompt)
+		}
+	})
+	return result
+}
+
+// complete runs a script in which every action must be sent, and every check hold at the first done.
+func (tr *trial) complete(replies ...string) loop.Result {
+	tr.Helper()
+	result := tr.run(append(replies, done)...)
+	if result.Status != loop.Completed || result.ModelCalls != len(replies)+1 || strings.Contains(describe(result), "not_sent") {
+		tr.Fatalf("want it completed as scripted, in %d calls", len(replies)+1)
+	}
+	return result
+}
+
+func (tr *trial) wantEnd(result loop.Result, status loop.Status, reason loop.Reason) {
+	tr.Helper()
+	if result.Status != status || result.Reason != reason {
+		tr.Fatalf("want %s (%s), got %s", status, reason, describe(result))
+	}
+}
+
+// wantTold checks the prompt of a call, counted from 1.
+func (tr *trial) wantTold(call int, phrases ...string) {
+	tr.Helper()
+	for _, phrase := range phrases {
+		if prompt := tr.Requests()[call-1].Prompt; !strings.Contains(prompt, phrase) {
+			tr.Errorf("call %d was not told %q:\n%s", call, phrase, prompt)
+		}
+	}
+}
+
+func (tr *trial) wantEffects(result loop.Result, want string) {
+	tr.Helper()
+	var effects []string
+	for _, step := range result.Steps {
+		effects = append(effects, step.Effect)
+	}
+	if got := strings.Join(effects, " "); got != want {
+		tr.Errorf("effects are %q, want %q", got, want)
+	}
+}
+
+func describe(r loop.Result) string {
+	text := fmt.Sprintf("%s (%s) after %d calls: %s", r.Status, r.Reason, r.ModelCalls, r.Summary)
+	for _, step := range r.Steps {
+		text += fmt.Sprintf("\n  %s: %s %q %v", step.Description, step.Effect, step.Seen, step.Time.Total)
+	}
+	return text
+}
+
+func click(name string) string       { return fmt.Sprintf(`"action": "click", "target": %q`, name) }
+func clickMark(listed string) string { return `"action": "click", "mark": <<` + listed + `>>` }
+func press(keys string) string       { return fmt.Sprintf(`"action": "press", "keys": %q`, keys) }
+func typeText(text string) string    { return fmt.Sprintf(`"action": "type", "text": %q`, text) }
+
+// do is a verb with a named target and a text.
+func do(verb, name, text string) string {
+	return fmt.Sprintf(`"action": %q, "target": %q, "text": %q`, verb, name, text)
+}
