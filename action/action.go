@@ -107,6 +107,8 @@ func (a Action) String() string {
 type Point struct {
 	X int `json:"x"`
 	Y int `json:"y"`
+	// Said is the point as a model wrote it, in its own picture and convention.
+	Said string `json:"said,omitempty"`
 }
 
 // A Target says where to act: a mark, a point, or a description that is resolved anew at each use.
@@ -135,6 +137,8 @@ func (t Target) String() string {
 		return ""
 	case t.Mark != 0:
 		return fmt.Sprintf("mark %d", t.Mark)
+	case t.Point != nil && t.Point.Said != "":
+		return t.Point.Said // a model that is told other numbers will try to correct for them
 	case t.Point != nil:
 		return fmt.Sprintf("(%d, %d)", t.Point.X, t.Point.Y)
 	case t == Target{Name: t.Name}:

@@ -8,6 +8,7 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
 )
 
@@ -110,4 +111,15 @@ func typeText(text string) string    { return fmt.Sprintf(`"action": "type", "te
 // do is a verb with a named target and a text.
 func do(verb, name, text string) string {
 	return fmt.Sprintf(`"action": %q, "target": %q, "text": %q`, verb, name, text)
+}
+
+// frontPID returns the process of the front window, which the test itself had started, or 0.
+func (tr *trial) frontPID() int {
+	windows, _ := tr.desktop.Windows(tr.Context())
+	for _, w := range windows {
+		if w.Kind == platform.Normal {
+			return w.PID
+		}
+	}
+	return 0
 }

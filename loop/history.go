@@ -31,7 +31,7 @@ func (h *history) step(number int, s Step) {
 	case effect == gate.Unknown:
 		outcome = []string{"it is unknown whether this took effect"}
 	case effect == gate.None && s.Action != string(action.Read) && s.Action != string(action.Zoom):
-		outcome = []string{"nothing changed"}
+		outcome = []string{"nothing visibly changed"}
 	case len(s.Seen) == 0:
 		outcome = []string{"the window changed"}
 	}

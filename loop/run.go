@@ -113,7 +113,7 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{
-		Task: r.task.Goal, Checks: r.task.Expect, History: r.history, Kept: describeKept(r.gate.Kept),
+		Task: r.task.Goal, History: r.history, Kept: describeKept(r.gate.Kept),
 		Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.result.Steps),
 	}
 	if len(r.task.Launch) > 0 {

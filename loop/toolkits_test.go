@@ -37,7 +37,7 @@ func TestGTK3MenuDialogAndDropdown(t *testing.T) {
 
 func TestGTK4ButtonsPopoverAndDialog(t *testing.T) {
 	tr := newTrial(t, "gnome-calculator")
-	desktest.Run(t, tr.desktop, "gsettings", "set", "org.gnome.calculator", "refresh-interval", "0") // or it fetches exchange rates
+	desktest.KeepCalculatorOffline(t, tr.desktop)
 	tr.complete(
 		batch(clickMark(`button "7"`), clickMark(`button "×"`), clickMark(`button "6"`), clickMark(`button "="`), clickMark(`button "Primary menu"`)),
 		batch(clickMark(`menuitem "Preferences"`)),
@@ -104,11 +104,22 @@ func TestChromiumPointerVerbsAndHiddenRows(t *testing.T) {
 	for _, event := range []string{"hover", "double", "right", "star", "drop", "scroll"} {
 		form.Await(t, event)
 	}
-	tr.wantTold(1, `"Part 1"`, `button "Van"`, "too large to list in full")
+	tr.wantTold(1, `"Part 1"`, `table "Stock" (more is out of sight)`, `button "Van"`, "too large to list in full")
 	tr.wantTold(3, `Item\tLeft`, `Part 60\t180\tAdd`, "701 lines in all", `Part 700\t2100\tAdd`)
 	if _, screen, _ := strings.Cut(tr.Requests()[2].Prompt, "Now:"); strings.Contains(screen, `"Part 1"`) || !strings.Contains(screen, `near "Part `) {
 		t.Error("want later rows in sight, and not the first")
 	}
+}
+
+func TestChromiumMarksFollowAScroll(t *testing.T) {
+	form := desktest.ServeForm(t)
+	tr := newTrial(t, form.Browser(""))
+	tr.complete(
+		batch(clickMark(`button "Add" near "Part 1"`), `"action": "read", "target": "Stock", "as": "stock"`,
+			`"action": "scroll", "target": "Stock", "direction": "down", "amount": 30`),
+		batch(clickMark(`button "Add" near "Part 59"`)),
+	)
+	desktest.Eventually(t, "part 59 is added", func() bool { return form.Latest("add").Get("part") == "59" })
 }
 
 func TestCalcCells(t *testing.T) {
@@ -119,7 +130,7 @@ func TestCalcCells(t *testing.T) {
 	path := desktest.File(t, "stock.csv", rows)
 	tr := newTrial(t, "soffice --calc --infilter=CSV:44,34,76 "+path).expect("{element: C1, value: 4095}")
 	tr.complete(
-		batch(clickMark(`cell "B2"`), typeText("1\n"), do("set_value", "C1", "=SUM(B2:B91)"), do("type", "A3", "Nut\t2\n")),
+		batch(clickMark(`cell "B2"`), typeText("1\n"), do("set_value", "C1", "=SUM(B2:B91)"), do("type", "A3", "Nut\t2\t\t\tBookkeeper 1100\n")),
 		batch(`"action": "read", "mark": <<sheet>>, "as": "all"`, `"action": "read", "mark": <<sheet>>, "as": "last", "text": "A91"`,
 			do("set_value", "D1", "${last}"), clickMark(`button "Save"`)),
 		batch(click("Use Text CSV Format!")),
@@ -128,7 +139,7 @@ func TestCalcCells(t *testing.T) {
 	tr.wantTold(3, `"last" = "part90"`, `part90\t90`, "91 lines in all")
 	desktest.Eventually(t, "the sheet is saved", func() bool {
 		saved, _ := os.ReadFile(path)
-		return strings.HasPrefix(string(saved), "Item,Count,4095,part90\npart1,1,,\nNut,2,,\n")
+		return strings.HasPrefix(string(saved), "Item,Count,4095,part90,\npart1,1,,,\nNut,2,,,Bookkeeper 1100\n")
 	})
 }
 

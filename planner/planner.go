@@ -35,10 +35,10 @@ type Planner struct {
 	Rejected func(problem error)
 }
 
-// A Situation is all that a plan is made from.
+// A Situation is all that a plan is made from. The user's checks are no part of
+// it: a model that knows the answer could type it in place of working it out.
 type Situation struct {
-	Task   string
-	Checks []action.Check
+	Task string
 	// Folder is where launched apps started, if any were.
 	Folder string
 	// History and Kept are lines of text, oldest first, in which all that came from the screen is quoted.

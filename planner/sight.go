@@ -109,5 +109,5 @@ func (s sight) point(p reply.Point) (action.Target, error) {
 	if !inside || s.Picture.Data == nil {
 		return action.Target{}, fmt.Errorf("the point (%g, %g) is outside the picture", p.X, p.Y)
 	}
-	return action.Target{Point: &action.Point{X: at.X, Y: at.Y}}, nil
+	return action.Target{Point: &action.Point{X: at.X, Y: at.Y, Said: fmt.Sprintf("(%g, %g)", p.X, p.Y)}}, nil
 }

@@ -101,6 +101,8 @@ const (
 	Expanded
 	Editable
 	Multiline
+	// Overflows marks a list, table or page that has more out of sight.
+	Overflows
 	// Clickable marks an element that takes clicks although its role does not say so.
 	Clickable
 )

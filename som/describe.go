@@ -151,6 +151,7 @@ func (e *Element) States() (words []string) {
 	note(e.State.Has(platform.Selected) && isTextbox, "text selected")
 	note(e.State.Has(platform.Expanded), "expanded")
 	note(!e.State.Has(platform.Editable) && isTextbox, "read-only")
+	note(e.State.Has(platform.Overflows), "more is out of sight")
 	note(e.State.Has(platform.Disabled), "disabled")
 	return words
 }

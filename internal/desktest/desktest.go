@@ -62,6 +62,12 @@ func Run(t testing.TB, d desktop.Desktop, args ...string) string {
 	return string(output)
 }
 
+// KeepCalculatorOffline stops gnome-calculator from fetching exchange rates.
+func KeepCalculatorOffline(t testing.TB, d desktop.Desktop) {
+	t.Helper()
+	Run(t, d, "gsettings", "set", "org.gnome.calculator", "refresh-interval", "0")
+}
+
 // Eventually fails the test unless a condition comes to hold. Its limit is no measure of speed.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()

@@ -37,21 +37,29 @@ func ServeForm(t testing.TB) *Form {
 	return form
 }
 
-// Browser is the command line that opens the form, with a query such as "rows=700", and can reach nothing else.
-func (f *Form) Browser(query string) string {
-	return "chromium --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' '" + f.url + "/?" + query + "'"
+// Browser is the command line that opens the form, with a query such as "rows=700".
+func (f *Form) Browser(query string) string { return Browser(f.url + "/?" + query) }
+
+// Browser is the command line that opens a page in a Chromium that can reach nothing but loopback.
+func Browser(page string) string {
+	return "chromium --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' '" + page + "'"
 }
 
-// Await returns the page's first event of a kind, once it has come.
-func (f *Form) Await(t testing.TB, kind string) (event url.Values) {
-	t.Helper()
-	Eventually(t, "the page reports "+kind, func() bool {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if i := slices.IndexFunc(f.events, func(e url.Values) bool { return e.Get("event") == kind }); i >= 0 {
-			event = f.events[i]
+// Latest returns the page's last event of a kind, or nil.
+func (f *Form) Latest(kind string) url.Values {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, event := range slices.Backward(f.events) {
+		if event.Get("event") == kind {
+			return event
 		}
-		return event != nil
-	})
-	return event
+	}
+	return nil
+}
+
+// Await returns Latest, once there is one.
+func (f *Form) Await(t testing.TB, kind string) url.Values {
+	t.Helper()
+	Eventually(t, "the page reports "+kind, func() bool { return f.Latest(kind) != nil })
+	return f.Latest(kind)
 }

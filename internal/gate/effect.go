@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"bytes"
 	"image"
 	"slices"
 
@@ -9,6 +8,9 @@ import (
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
+
+// longestQuote bounds what is quoted from the screen, in characters.
+const longestQuote = 80
 
 // judge sets the effect of an attempt that got past its intent, and ended with err.
 func (t *attempt) judge(err error) {
@@ -22,7 +24,7 @@ func (t *attempt) judge(err error) {
 	default:
 		told := slices.Concat(windowChanges(t.before, t.after), elementChanges(t.before, t.after))
 		t.Seen, t.Effect = append(told, t.Seen...), None
-		if len(told) > 0 || !sameTree(t.before, t.after) || t.repainted() {
+		if len(told) > 0 || !t.before.SameTree(t.after) || t.repainted() {
 			t.Effect = Changed
 		} else if err != nil {
 			t.Effect = Unknown
@@ -31,7 +33,7 @@ func (t *attempt) judge(err error) {
 }
 
 func windowChanges(before, after *som.Frame) []string {
-	title := excerpt.Quote(after.Window.Title, 80)
+	title := excerpt.Quote(after.Window.Title, longestQuote)
 	_, hadPopup := popupOf(before)
 	_, hasPopup := popupOf(after)
 	switch {
@@ -51,39 +53,65 @@ func windowChanges(before, after *som.Frame) []string {
 
 // elementChanges tells of the first few values, ticks and texts that differ.
 func elementChanges(before, after *som.Frame) (told []string) {
-	const most, longest = 3, 80
+	const most = 4
+	if before.Window.ID != after.Window.ID {
+		return nil
+	}
 	old := map[string]*som.Element{}
 	for i := range before.Elements {
 		old[before.Elements[i].Ref] = &before.Elements[i]
 	}
+	shown := before.Texts()
 	for i := range after.Elements {
 		e := &after.Elements[i]
-		switch was := old[e.Ref]; {
-		case was == nil || !e.Visible() || len(told) == most:
-		case was.Value != e.Value && len(e.Value) > longest:
-			told = append(told, e.String()+" has other text")
-		case was.Value != e.Value:
-			told = append(told, e.String()+" = "+excerpt.Quote(e.Value, longest))
-		case (was.State ^ e.State).Has(platform.Checked) && e.State.Has(platform.Checked):
-			told = append(told, e.String()+" is checked")
-		case (was.State ^ e.State).Has(platform.Checked):
-			told = append(told, e.String()+" is unchecked")
-		case was.Name != e.Name && e.Role == platform.RoleText && e.Name != "":
-			told = append(told, "text "+excerpt.Quote(e.Name, longest))
+		if !e.Visible() || after.WindowOf(e).Kind != platform.Normal {
+			continue
 		}
+		if was := old[e.Ref]; was != nil && (e.Control || was.Control) {
+			told = append(told, controlChanges(was, e)...)
+		} else if e.Role == platform.RoleText && e.Name != "" && (was == nil || was.Name != e.Name) && !slices.Contains(shown, e.Name) {
+			told = append(told, "text "+excerpt.Quote(e.Name, longestQuote)+" shows")
+		}
+	}
+	if len(told) > most {
+		return append(told[:most], "and more")
+	}
+	if now := after.Focused(); len(told) == 0 && now != nil && !isButton(now) && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
+		return []string{"the focus is on " + now.String()}
 	}
 	return told
 }
 
-// sameTree leaves out the focus of a button, which a click gives it whether or not it does anything.
-func sameTree(a, b *som.Frame) bool {
-	return slices.EqualFunc(a.Elements, b.Elements, func(x, y som.Element) bool {
-		moved := x.State ^ y.State
-		if x.Role == platform.RoleButton || x.Role == platform.RoleToggle {
-			moved &^= platform.Focused
-		}
-		return moved == 0 && x.Name == y.Name && x.Value == y.Value && x.Caret == y.Caret && x.Bounds == y.Bounds
-	})
+func controlChanges(was, e *som.Element) []string {
+	switch {
+	case was.Value != e.Value && len(e.Value) > longestQuote:
+		return []string{e.String() + " " + describeEdit([]rune(was.Value), []rune(e.Value))}
+	case was.Value != e.Value:
+		return []string{e.String() + " = " + excerpt.Quote(e.Value, longestQuote)}
+	case !(was.State ^ e.State).Has(platform.Checked):
+		return nil
+	case e.State.Has(platform.Checked):
+		return []string{e.String() + " is checked"}
+	}
+	return []string{e.String() + " is unchecked"}
+}
+
+// describeEdit quotes only the part of a long text that differs.
+func describeEdit(was, now []rune) string {
+	for len(was) > 0 && len(now) > 0 && was[0] == now[0] {
+		was, now = was[1:], now[1:]
+	}
+	for len(was) > 0 && len(now) > 0 && was[len(was)-1] == now[len(now)-1] {
+		was, now = was[:len(was)-1], now[:len(now)-1]
+	}
+	if len(was) == 0 {
+		return "gained " + excerpt.Quote(string(now), longestQuote)
+	}
+	return "has " + excerpt.Quote(string(now), longestQuote) + " in place of " + excerpt.Quote(string(was), longestQuote)
+}
+
+func isButton(e *som.Element) bool {
+	return e.Role == platform.RoleButton || e.Role == platform.RoleToggle
 }
 
 // repainted reports whether more changed than a caret, and the look of the button under the pointer.
@@ -94,30 +122,8 @@ func (t *attempt) repainted() bool {
 		return before != after
 	}
 	var highlight image.Rectangle
-	if e := t.at.Element; e != nil && (e.Role == platform.RoleButton || e.Role == platform.RoleToggle) {
+	if e := t.at.Element; e != nil && isButton(e) {
 		highlight = e.Bounds.Inset(-2)
 	}
-	return differingPixels(before, after, before.Rect, highlight) > caret
-}
-
-// differingPixels counts those that plainly differ within area, apart from the ones in except.
-func differingPixels(a, b *image.RGBA, area, except image.Rectangle) (count int) {
-	const plainly = 24
-	area = area.Intersect(a.Rect).Intersect(b.Rect)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		rowA, rowB := a.Pix[a.PixOffset(area.Min.X, y):][:4*area.Dx()], b.Pix[b.PixOffset(area.Min.X, y):][:4*area.Dx()]
-		if bytes.Equal(rowA, rowB) {
-			continue
-		}
-		for x := range area.Dx() {
-			differs := func(channel int) bool {
-				p, q := rowA[4*x+channel], rowB[4*x+channel]
-				return max(p, q)-min(p, q) > plainly
-			}
-			if (differs(0) || differs(1) || differs(2)) && !image.Pt(area.Min.X+x, y).In(except) {
-				count++
-			}
-		}
-	}
-	return count
+	return t.before.PixelsDiffering(t.after, before.Rect, highlight) > caret
 }

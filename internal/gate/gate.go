@@ -74,7 +74,7 @@ type attempt struct {
 // Do carries out one order. The outcome holds the error too, and says whether input was sent.
 func (g *Gate) Do(ctx context.Context, order Order) (Outcome, error) {
 	t := &attempt{Outcome: Outcome{Action: order.Action, Effect: NotSent}}
-	err := g.prepare(ctx, t, order)
+	err := g.awaitReady(ctx, t, order)
 	if err == nil {
 		err = cmp.Or(g.Trace.Write("intent", intent{t.Action, t.Point, t.before.Window.Title}), g.Trace.Sync())
 	}

@@ -67,7 +67,7 @@ func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
 
 // readBack warns where a field does not hold what went into it. Enter and Tab may rightly have emptied it.
 func (t *attempt) readBack(field *som.Element, text string) {
-	if field == nil || field.Role != platform.RoleTextbox || strings.ContainsAny(text, "\n\t") {
+	if field == nil || field.Role != platform.RoleTextbox || !field.State.Has(platform.Editable) || strings.ContainsAny(text, "\n\t") {
 		return
 	}
 	if now := counterpart(field, t.after); now != nil && !strings.Contains(spelling.Plain(now.Value), spelling.Plain(text)) {
@@ -77,41 +77,39 @@ func (t *attempt) readBack(field *som.Element, text string) {
 
 func (g *Gate) setValue(ctx context.Context, t *attempt) error {
 	e, text := t.at.Element, g.fillIn(t.Action.Text)
-	if e != nil {
-		if e.Role == platform.RoleCombobox && !e.State.Has(platform.Editable) {
-			return g.selectOption(ctx, t)
-		}
-		err := g.send(ctx, t, func() error { return g.Workspace.Desktop.SetValue(ctx, e.Element, text) })
-		if fault.CodeOf(err) != fault.Unsupported || !takesText(e) {
-			if err == nil && e.Role == platform.RoleTextbox {
-				return g.leaveFocused(ctx, t)
-			}
+	if e != nil && e.Role == platform.RoleCombobox && !e.State.Has(platform.Editable) {
+		return g.selectOption(ctx, t)
+	}
+	// A field gets the keyboard even if it is then set directly, so that Enter can follow.
+	typable := e == nil || takesText(e)
+	if typable {
+		if _, err := g.focus(ctx, t); err != nil {
 			return err
 		}
 	}
-	if _, err := g.focus(ctx, t); err != nil {
-		return err
-	}
-	if e != nil && e.Role == platform.RoleCell {
+	if focused := t.latest().Focused(); typable && focused != nil && focused.Role == platform.RoleCell {
 		return g.replaceCell(ctx, t, text)
 	}
-	return g.replaceText(ctx, t, text)
-}
-
-// leaveFocused gives the field the keyboard, as typing would have, so that Enter can follow.
-func (g *Gate) leaveFocused(ctx context.Context, t *attempt) error {
-	if field := counterpart(t.at.Element, t.after); field != nil && field.Visible() && field != t.after.Focused() {
-		return g.click(ctx, t, field.Centre())
+	if e == nil {
+		return g.replaceText(ctx, t, text)
 	}
-	return nil
+	err := g.send(ctx, t, func() error { return g.Workspace.Desktop.SetValue(ctx, e.Element, text) })
+	if fault.CodeOf(err) == fault.Unsupported && typable {
+		return g.replaceText(ctx, t, text)
+	}
+	return err
 }
 
 func takesText(e *som.Element) bool {
-	return e.State.Has(platform.Editable) || e.Role == platform.RoleCell || e.Role == platform.RoleSpinner
+	return e.State.Has(platform.Editable) || e.Role == platform.RoleSpinner
 }
 
 func (g *Gate) replaceText(ctx context.Context, t *attempt, text string) error {
-	if field := t.latest().Focused(); field == nil || field.Value != "" || field.Role != platform.RoleTextbox {
+	field := t.latest().Focused()
+	if field != nil && !takesText(field) { // Ctrl+A would select a whole page or list
+		return fault.New(fault.Unsupported, "the keyboard is on %s, which takes no text", field)
+	}
+	if field == nil || field.Value != "" || field.Role != platform.RoleTextbox {
 		if err := g.press(ctx, t, "ctrl+a"); err != nil {
 			return err
 		}

@@ -2,8 +2,10 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"image"
 	"slices"
+	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
@@ -13,6 +15,26 @@ import (
 	"github.com/runtask/runtask/som/locate"
 )
 
+// readyTimeout is how long a target may take to show or to be enabled, as a Save button is once a name has been typed.
+const readyTimeout = 1500 * time.Millisecond
+
+var errDisabled = errors.New("disabled")
+
+// awaitReady prepares an order, again and again while its target may yet become ready.
+func (g *Gate) awaitReady(ctx context.Context, t *attempt, order Order) error {
+	for deadline := time.Now().Add(readyTimeout); ; {
+		t.Action = order.Action
+		err := g.prepare(ctx, t, order)
+		mayCome := errors.Is(err, errDisabled) || order.Follows && fault.CodeOf(err) == fault.NotFound
+		if !mayCome || time.Now().After(deadline) || !workspace.Await(ctx, t.before.Changed(), time.Until(deadline)) {
+			return err
+		}
+		if _, _, err := g.Workspace.Settle(ctx, t.before, t.before.Changed()); err != nil {
+			return err
+		}
+	}
+}
+
 // prepare does all that comes before the intent. It sends nothing.
 func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error) {
 	if err := order.Validate(); err != nil {
@@ -20,6 +42,9 @@ func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error)
 	}
 	if t.before, err = g.Workspace.Look(ctx); err != nil {
 		return err
+	}
+	if order.Verb == action.Wait && !order.Follows {
+		t.before = order.Planned // what it waits for may have come while the model thought
 	}
 	if order.Verb == action.Launch || order.Verb == action.Focus || order.Verb == action.Wait {
 		return nil
@@ -37,7 +62,7 @@ func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error)
 		t.Point = &action.Point{X: t.at.Point.X, Y: t.at.Point.Y}
 	}
 	if e := t.at.Element; e != nil && e.State.Has(platform.Disabled) && !isHarmless(order.Verb) {
-		return fault.New(fault.Unsupported, "%s is disabled", e)
+		return fault.New(fault.Unsupported, "%s is %w", e, errDisabled)
 	}
 	if order.Target.IsZero() && (order.Verb == action.Type || order.Verb == action.Press) {
 		return g.keysStillFit(order, t.before)
@@ -94,10 +119,14 @@ func onlyField(_ context.Context, f *som.Frame, t action.Target) (locate.Match, 
 
 // carryOver finds an element of an earlier frame in a later one.
 func carryOver(old *som.Element, now *som.Frame) (locate.Match, error) {
-	if e := counterpart(old, now); e != nil && e.Visible() && e.Name == old.Name && e.Near == old.Near {
+	switch e := counterpart(old, now); {
+	case e == nil || !e.Visible():
+		return locate.Match{}, fault.New(fault.StaleSnapshot, "%s is no longer in sight", old)
+	case e.Name != old.Name || e.Near != old.Near && e.Near != "" && old.Near != "":
+		return locate.Match{}, fault.New(fault.StaleSnapshot, "%s has become %s", old, e)
+	default:
 		return locate.At(e), nil
 	}
-	return locate.Match{}, fault.New(fault.StaleSnapshot, "%s is no longer in sight", old)
 }
 
 // counterpart also goes by place, since some toolkits make a new object for each look at a row.
@@ -143,7 +172,7 @@ func layout(f *som.Frame) (windows []platform.Window) {
 func differsAround(p image.Point, a, b *som.Frame) bool {
 	const reach, tolerated = 24, 0.15
 	patch := image.Rectangle{p, p}.Inset(-reach)
-	return float64(differingPixels(a.Pixels, b.Pixels, patch, image.Rectangle{})) > tolerated*4*reach*reach
+	return float64(a.PixelsDiffering(b, patch, image.Rectangle{})) > tolerated*4*reach*reach
 }
 
 // keysStillFit guards input that names no target, and so would land anywhere.
@@ -152,7 +181,9 @@ func (g *Gate) keysStillFit(order Order, now *som.Frame) error {
 	switch {
 	case !workspace.HasKeyboard(now):
 		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
-	case now.Window.ID != planned.Window.ID && (!order.Follows || now.Window.ID != g.lastWindow):
+	case order.Follows && (now.Window.ID == g.lastWindow || now.Window.ID == planned.Window.Owner):
+		// The plan has been working in this window, or has closed a dialog of it.
+	case now.Window.ID != planned.Window.ID:
 		// A plan may open a dialog and fill in its field. It may not answer one unseen.
 		fillsField := order.Follows && order.Verb == action.Type && focused != nil && focused.State.Has(platform.Editable)
 		if !fillsField {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"image"
 	"slices"
 	"time"
 
@@ -16,8 +17,10 @@ const (
 	firstChange = 300 * time.Millisecond
 	// quiet is how long it must then paint nothing.
 	quiet = 50 * time.Millisecond
-	// longQuiet is for browsers, and for windows that have just opened or closed.
+	// longQuiet is for browsers, for dialogs, which often act on a timer, and for windows that have just come to the front.
 	longQuiet = 200 * time.Millisecond
+	// browserLag is how long after painting a browser may take to say that things have moved.
+	browserLag = 650 * time.Millisecond
 	// maxSettle ends the wait for a window that never stops painting.
 	maxSettle = 2 * time.Second
 )
@@ -95,20 +98,48 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 		Await(limited, changed, firstChange)
 	}
 	var looking time.Duration
-	for pause := pauseFor(before); ; pause = longQuiet {
-		ws.awaitQuiet(limited, before.Window, pause)
+	pause, window, awaitedTree := pauseFor(before), before.Window, false
+	for {
+		ws.awaitQuiet(limited, window, pause)
 		lookBegan := time.Now()
 		after, err := ws.LookAfresh(ctx)
 		looking += time.Since(lookBegan)
-		if err != nil || limited.Err() != nil || ws.last != nil && !isClosed(after.Changed()) && (pause == longQuiet || after.Window.ID == before.Window.ID) {
-			return after, time.Since(began) - looking, err
+		switch {
+		case err != nil || limited.Err() != nil:
+		case ws.last == nil || isClosed(after.Changed()): // it moved as we looked
+			continue
+		case after.Window.ID != window.ID:
+			pause, window = longQuiet, after.Window
+			continue
+		case after.Lags && !awaitedTree && treeIsBehind(before, after):
+			pause, awaitedTree = browserLag-pause, true
+			continue
+		case after.Gap == "" && after.SameTree(before) && Await(limited, after.Changed(), firstChange-time.Since(began)):
+			continue // only a highlight had been painted so far
 		}
-		before = after
+		return after, time.Since(began) - looking, err
 	}
 }
 
+// treeIsBehind reports whether some text is said to be as and where it was, and is not drawn so.
+func treeIsBehind(before, after *som.Frame) bool {
+	const glyph = 12 // pixels
+	type text struct {
+		name   string
+		bounds image.Rectangle
+	}
+	was := map[text]bool{}
+	for _, e := range before.Elements {
+		was[text{e.Name, e.Bounds}] = true
+	}
+	return slices.ContainsFunc(after.Elements, func(e som.Element) bool {
+		return e.Role == platform.RoleText && e.Name != "" && was[text{e.Name, e.Bounds}] &&
+			before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}) > glyph
+	})
+}
+
 func pauseFor(f *som.Frame) time.Duration {
-	if f.Lags {
+	if f.Lags || f.Window.Owner != 0 {
 		return longQuiet
 	}
 	return quiet

@@ -124,6 +124,9 @@ func planBurst(layout keymap, strokes []stroke) (burst [][]xproto.Keycode, borro
 			codes = append(codes, layout.spare[slices.Index(borrowed, sym)])
 		}
 		burst = append(burst, codes)
+		if symbols[0] == keysyms["tab"] || symbols[0] == keysyms["enter"] {
+			break // an app may move its focus in its own time, and the next key must not overtake that
+		}
 	}
 	return burst, borrowed
 }

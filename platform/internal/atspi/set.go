@@ -18,8 +18,8 @@ const maxOptions = 5000
 func (c *Client) SetValue(ctx context.Context, e platform.Element, value string) error {
 	return c.change(ctx, e, "be set", func(ctx context.Context, n node) bool {
 		switch offered := n.interfaces(ctx); {
-		case e.Role == platform.RoleCell || n.app.toolkit == browser && e.Role != platform.RoleSlider:
-			return false // a page's scripts, and a sheet's formulas, want keys
+		case n.app.toolkit == browser && e.Role != platform.RoleSlider:
+			return false // a page's scripts want keys
 		case offered.has("Value"):
 			number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 			return err == nil && n.invoke(ctx, "org.freedesktop.DBus.Properties.Set",

@@ -192,6 +192,12 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 		func() { v.node.detail(ctx, f, &b.Element) },
 		func() { b.children = w.descend(ctx, v, f, l) },
 	)
+	if b.Role == platform.RoleList || b.Role == platform.RoleTable || b.Role == platform.RoleDocument {
+		isCut := func(child *branch) bool { return child == nil || child.Bounds.Empty() }
+		if len(b.children) < f.childCount || slices.ContainsFunc(b.children, isCut) {
+			b.State |= platform.Overflows
+		}
+	}
 	if v.parent == roleSpreadsheet && f.role == roleTable {
 		b.Role = platform.RoleSheet
 	}

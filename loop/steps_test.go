@@ -1,0 +1,193 @@
+package loop_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"runtime/pprof"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/providers"
+)
+
+func TestATargetIsFoundLooselyAndThenByTheModel(t *testing.T) {
+	tr := newTrial(t, "galculator").expect("{text: 49}")
+	result := tr.run(
+		batch(click("the 7 button")),
+		batch(click("the times sign"), click("7"), click("=")), `{"mark": <<toggle "*">>, "x": null, "y": null}`,
+		batch(click("a unicorn")), `{"mark": null, "x": null, "y": null}`,
+		done,
+	)
+	tr.wantEnd(result, loop.Completed, "")
+	tr.wantEffects(result, "changed none none changed not_sent")
+	tr.wantTold(3, `Find this in the picture: "the times sign"`)
+}
+
+func TestABatchStopsWhereTheScreenIsAnother(t *testing.T) {
+	tr := newTrial(t, "mousepad")
+	result := tr.run(
+		batch(typeText("text"), press("ctrl+w"), press("enter")), // a question opens, which the plan has not seen
+		batch(click("Cancel"), clickMark(`button "Don't Save"`)),
+		done,
+	)
+	tr.wantEffects(result, "changed changed not_sent changed not_sent")
+	tr.wantTold(3, `textbox = "text"`)
+}
+
+func TestKeysAreNotSentAfterTheFocusMoved(t *testing.T) {
+	tr := newTrial(t, "mousepad")
+	bystander := desktest.Launch(t, tr.desktop, "featherpad")
+	tr.Before = func(ctx context.Context, call int) {
+		if call == 1 {
+			if err := bystander.Adopt(ctx, "FeatherPad"); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+	result := tr.run(batch(typeText("first")), batch(typeText("second")), done)
+	tr.wantEffects(result, "not_sent changed")
+	tr.wantTold(3, `textbox = "second"`)
+	if text := desktest.Look(t, bystander).Describe(9999); strings.Contains(text, "first") || strings.Contains(text, "second") {
+		t.Errorf("the other editor got keys:\n%s", text)
+	}
+}
+
+func TestLaunchByAnotherLanguagesNameAndFocus(t *testing.T) {
+	path := desktest.File(t, "a b.txt", "old")
+	tr := newTrial(t)
+	desktest.KeepCalculatorOffline(t, tr.desktop)
+	result := tr.run(
+		batch(`"action": "launch", "app": "xterm"`),
+		batch(`"action": "launch", "app": "/bin/sh", "text": "x"`),
+		batch(fmt.Sprintf(`"action": "launch", "app": "Mousepad", "text": %q`, path), `"action": "launch", "app": "计算器"`),
+		batch(`"action": "focus", "window": "a b.txt"`, `"action": "wait", "amount": 1`),
+		batch(`"action": "set_value", "mark": <<textbox>>, "text": "new"`, press("ctrl+s")),
+		done,
+	)
+	tr.wantEffects(result, "not_sent not_sent changed changed changed none changed changed")
+	tr.wantTold(1, "No window of this task is open", "There is no picture")
+	tr.wantTold(4, `Window: "Calculator"`, "a b.txt")
+	desktest.WantFile(t, path, "new")
+}
+
+// withTraits gives a script a convention of coordinates.
+type withTraits struct {
+	*desktest.Script
+	coordinates providers.Coordinates
+}
+
+func (m withTraits) Traits() providers.Traits { return providers.Traits{Coordinates: m.coordinates} }
+
+func TestPointsAndZoomInAnAppWithNoTree(t *testing.T) {
+	path := desktest.File(t, "events", "")
+	tr := newTrial(t, "sh -c 'exec xev -event button -geometry 800x600+100+60 > "+path+"'")
+	tr.agent.Model = withTraits{&tr.Script, providers.Thousandths}
+	var window platform.Window
+	tr.Before = func(ctx context.Context, _ int) {
+		windows, _ := tr.desktop.Windows(ctx)
+		window = windows[0]
+	}
+	tr.complete(
+		batch(`"action": "click", "x": 750, "y": 250`, `"action": "zoom", "x": 500, "y": 500`),
+		batch(`"action": "click", "x": 0, "y": 500`),
+	)
+	tr.wantTold(1, "no accessibility tree", "from 0 to 1000")
+	tr.wantTold(2, "zoomed in")
+	if size, _, _ := image.DecodeConfig(bytes.NewReader(tr.Requests()[1].Image)); size.Width != 3*420 {
+		t.Errorf("the zoomed picture is %d wide", size.Width)
+	}
+	at := func(across, down float64) image.Point {
+		return window.Outer.Min.Add(image.Pt(int(across*float64(window.Outer.Dx())+0.5), int(down*float64(window.Outer.Dy())+0.5)))
+	}
+	for _, p := range []image.Point{at(0.75, 0.25), at(0.5, 0.5).Sub(image.Pt(210, 0))} {
+		want := fmt.Sprintf("root:(%d,%d)", p.X, p.Y)
+		desktest.Eventually(t, "xev sees a click at "+want, func() bool { return strings.Contains(desktest.Run(t, tr.desktop, "cat", path), want) })
+	}
+}
+
+func TestAHungAppLeavesThePictureAndLeaksNothing(t *testing.T) {
+	tr := newTrial(t, "galculator")
+	const steps = 30
+	var goroutines []int
+	tr.Before = func(_ context.Context, call int) {
+		switch call {
+		case 1:
+			_ = syscall.Kill(tr.frontPID(), syscall.SIGSTOP)
+		case steps:
+			_ = syscall.Kill(tr.frontPID(), syscall.SIGCONT)
+		}
+		var profile bytes.Buffer
+		_ = pprof.Lookup("goroutine").WriteTo(&profile, 1)
+		count := 0
+		for stack := range strings.SplitSeq(profile.String(), "\n\n") {
+			if n := 0; strings.Contains(stack, `"test":"hung"`) {
+				_, _ = fmt.Sscan(stack, &n)
+				count += n
+			}
+		}
+		goroutines = append(goroutines, count)
+	}
+	replies := []string{batch(click("7"))}
+	for len(replies) < steps-1 {
+		replies = append(replies, batch(`"action": "zoom", "x": 50, "y": 50`))
+	}
+	var result loop.Result
+	pprof.Do(t.Context(), pprof.Labels("test", "hung"), func(context.Context) {
+		result = tr.run(append(replies, batch(`"action": "wait"`), done)...)
+	})
+	if result.Steps[0].Effect != "unknown" {
+		t.Errorf("the click's effect is %s", result.Steps[0].Effect)
+	}
+	for call := 2; call <= steps; call++ {
+		tr.wantTold(call, "not responding", "The picture is")
+	}
+	tr.wantTold(steps+1, `textbox = "7"`) // once, and not again for having been unanswered
+	if goroutines[steps-1] > goroutines[1]+5 {
+		t.Errorf("goroutines grew: %v", goroutines)
+	}
+}
+
+func TestRequestsDoNotGrow(t *testing.T) {
+	tr := newTrial(t, "galculator")
+	tr.task.Limits.Steps = 70
+	tr.wantEnd(tr.run(batch(click("7"), click("AC"))), loop.Partial, loop.LimitReached)
+	requests := tr.Requests()
+	if later, last := len(requests[28].Prompt), len(requests[34].Prompt); last > later+50 || last > len(requests[0].Prompt)+3200 {
+		t.Errorf("prompts are %d, %d and %d bytes", len(requests[0].Prompt), later, last)
+	}
+}
+
+func TestAModelJudgedCheck(t *testing.T) {
+	tr := newTrial(t, "galculator").expect("{looks: It shows seven}")
+	result := tr.run(done, `{"seen": "a zero", "holds": false}`, batch(click("7")), done, `{"seen": "a seven", "holds": true}`)
+	tr.wantEnd(result, loop.Completed, "")
+	tr.wantTold(3, "a zero")
+	if result.ModelCalls != 5 || !result.Checks[0].ModelJudged {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestOurTerminalAndExcludedWindowsAreNeverTheTarget(t *testing.T) {
+	tr := newTrial(t)
+	desktest.Launch(t, tr.desktop, "galculator", "mousepad")
+	if _, err := tr.desktop.Start([]string{"xterm", "-T", "my shell", "-e", "cat"}, nil); err != nil {
+		t.Fatal(err)
+	}
+	desktest.Eventually(t, "the terminal is in front", func() bool {
+		windows, _ := tr.desktop.Windows(t.Context())
+		return windows[0].Title == "my shell"
+	})
+	tr.task.Exclude = []string{"mousepad"}
+	result := tr.run(batch(`"action": "focus", "window": "my shell"`), done)
+	tr.wantEffects(result, "not_sent")
+	tr.wantTold(1, `Window: "galculator"`)
+	if prompt := tr.Requests()[0].Prompt; strings.Contains(prompt, "my shell") || strings.Contains(prompt, "Mousepad") {
+		t.Errorf("the prompt lists them:\n%s", prompt)
+	}
+}
