@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -73,7 +72,7 @@ func checkInto(c *Check, depth int) decoder {
 			"checked": optional(&c.Checked, parseBool), "enabled": optional(&c.Enabled, parseBool),
 			"file": textInto(&c.File), "equals": optional(&c.Equals, asWritten),
 			"contains": textInto(&c.Contains), "matches": textInto(&c.Matches),
-			"command": listInto(&c.Command), "timeout": scalarInto(&c.Timeout, parseTimeout),
+			"command": listInto(&c.Command), "timeout": scalarInto(&c.Timeout, spelling.Duration),
 			"not": func(node ast.Node) error {
 				c.Not = &Check{}
 				return checkInto(c.Not, depth+1)(node)
@@ -182,17 +181,6 @@ func parseCount(text string) (int, error) {
 		return 0, errors.New("want a whole number")
 	}
 	return count, nil
-}
-
-func parseTimeout(text string) (time.Duration, error) {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	timeout, err := time.ParseDuration(text)
-	if err != nil || timeout <= 0 {
-		return 0, errors.New("want a time, such as 10s")
-	}
-	return timeout, nil
 }
 
 func parseRole(text string) (string, error) {

@@ -182,6 +182,9 @@ func (p *Planner) room() int {
 // latest keeps the last lines that fit in limit bytes, so that requests do not grow.
 func latest(lines []string, limit int) []string {
 	for i := len(lines) - 1; i >= 0; i-- {
+		if i == len(lines)-1 && len(lines[i]) > limit {
+			return []string{excerpt.Cut(lines[i], limit)}
+		}
 		if limit -= len(lines[i]) + 1; limit < 0 && i < len(lines)-1 {
 			return append([]string{"(earlier lines are left out)"}, lines[i+1:]...)
 		}

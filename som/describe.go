@@ -2,6 +2,7 @@ package som
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/internal/excerpt"
@@ -29,7 +30,7 @@ func (f *Frame) Describe(limit int) string {
 		fmt.Fprintf(&b, "Controls may lack marks: %s.\n", f.Gap)
 	}
 	others := f.otherWindows()
-	list(&b, "Marks", f.markLines(), limit*3/4)
+	list(&b, "Marks", f.markLines(limit*3/4-b.Len()), limit)
 	list(&b, "Other text in the window, line by line", f.TextLines(), limit-len(strings.Join(others, "\n")))
 	list(&b, "Other open windows", others, limit+maxName)
 	return b.String()
@@ -75,17 +76,30 @@ func (f *Frame) otherWindows() (lines []string) {
 	return lines
 }
 
-func (f *Frame) markLines() (lines []string) {
+// markLines leaves out the least needed marks, where not all fit in limit bytes.
+func (f *Frame) markLines(limit int) (lines []string) {
+	told := map[int]string{}
+	for _, i := range slices.SortedStableFunc(slices.Values(f.Marks), func(a, b int) int { return f.rank(&f.Elements[a]) - f.rank(&f.Elements[b]) }) {
+		e := &f.Elements[i]
+		if line := fmt.Sprintf("[%d] %s%s%s", e.Mark, e, e.Status(), f.cellsInSight(e)); len(line) < limit {
+			told[i], limit = line, limit-len(line)-1
+		}
+	}
 	var window platform.WindowID
 	for _, i := range f.Marks {
-		e := &f.Elements[i]
-		if w := f.WindowOf(e); e.Window != window && w.Kind == platform.Popup {
+		w := f.WindowOf(&f.Elements[i])
+		switch {
+		case told[i] == "":
+			continue
+		case w.ID != window && w.Kind == platform.Popup:
 			lines = append(lines, "(in an open menu or list)")
-		} else if e.Window != window && (window != 0 || w.ID != f.Window.ID) {
+		case w.ID != window && (window != 0 || w.ID != f.Window.ID):
 			lines = append(lines, "(in window "+excerpt.Quote(w.Title, maxName)+")")
 		}
-		window = e.Window
-		lines = append(lines, fmt.Sprintf("[%d] %s%s%s", e.Mark, e, e.Status(), f.cellsInSight(e)))
+		lines, window = append(lines, told[i]), w.ID
+	}
+	if left := len(f.Marks) - len(told); left > 0 {
+		lines = append(lines, fmt.Sprintf("(%d more, left out for length)", left))
 	}
 	return lines
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/settings"
+	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform/desktop"
 	"github.com/runtask/runtask/providers"
 )
@@ -98,15 +99,9 @@ func (d *duration) String() string {
 }
 
 func (d *duration) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	parsed, err := time.ParseDuration(text)
-	if err != nil || parsed < 0 {
-		return errors.New("want a time, such as 90s or 5m")
-	}
+	parsed, err := spelling.Duration(text)
 	*d = duration(parsed)
-	return nil
+	return err
 }
 
 // A screenSize is a flag such as 1920x1080.

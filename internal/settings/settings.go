@@ -12,8 +12,11 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/textfile"
 	"github.com/runtask/runtask/providers"
 )
@@ -57,7 +60,7 @@ func Load(path string) (s Settings, err error) {
 	if yaml.Unmarshal([]byte(text), &header) == nil && header.Version > version {
 		return s, fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", path, header.Version, version).WithHint("upgrade run-task")
 	}
-	if err := yaml.UnmarshalWithOptions([]byte(text), &s, yaml.Strict()); err != nil {
+	if err := yaml.UnmarshalWithOptions([]byte(text), &s, yaml.Strict(), yaml.CustomUnmarshaler(asWritten), yaml.CustomUnmarshaler(asDuration)); err != nil {
 		// The library's own message quotes the lines around, which may hold the key.
 		if mistake, ok := errors.AsType[yaml.Error](err); ok && mistake.GetToken() != nil {
 			at := mistake.GetToken().Position
@@ -66,6 +69,28 @@ func Load(path string) (s Settings, err error) {
 		return s, fault.New(fault.Usage, "%s: %w", path, err)
 	}
 	return s, nil
+}
+
+// asWritten keeps 007 and 1.10 from being read as numbers.
+func asWritten(into *string, source []byte) error {
+	file, err := parser.ParseBytes(source, 0)
+	if err != nil || len(file.Docs) == 0 {
+		return err
+	}
+	switch value := file.Docs[0].Body.(type) {
+	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+		*into = value.GetToken().Value
+		return nil
+	}
+	return yaml.Unmarshal(source, into)
+}
+
+func asDuration(into *time.Duration, source []byte) (err error) {
+	var text string
+	if err = asWritten(&text, source); err == nil {
+		*into, err = spelling.Duration(text)
+	}
+	return err
 }
 
 // Save replaces a config file whole, readable by its owner alone.

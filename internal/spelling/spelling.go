@@ -1,8 +1,11 @@
-// Package spelling compares names and phrases as a person would.
+// Package spelling reads and compares names, phrases and times as people write them.
 package spelling
 
 import (
+	"errors"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -45,6 +48,18 @@ func Nearest(word string, known []string) (meant string, ok bool) {
 		}
 	}
 	return meant, meant != ""
+}
+
+// Duration reads a time such as 90s or 5m. A bare number is seconds.
+func Duration(text string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return 0, errors.New("want a time, such as 90s or 5m")
+	}
+	return d, nil
 }
 
 // HasWords reports whether phrase stands in text as whole words and whole

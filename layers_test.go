@@ -1,0 +1,60 @@
+// Package runtask has only the test of how the module's packages may import each other.
+package runtask
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/runtask/runtask/"
+
+// layers runs from the top, as the table in docs/architecture.md does.
+var layers = []string{
+	"cmd/run-task bench internal/desktest internal/tinymodel",
+	"loop internal/exam internal/settings",
+	"planner",
+	"internal/gate internal/check",
+	"som/locate internal/workspace",
+	"internal/trace",
+	"action som platform/desktop",
+	"platform/x11",
+	"platform/internal",
+	"platform providers prompts",
+	"internal/ollama internal/home internal/excerpt internal/spelling internal/textfile",
+	"fault",
+}
+
+// placeOf returns a package's layer, and the listed package that it is part of.
+func placeOf(path string) (layer int, owner string) {
+	layer = -1
+	for i, names := range layers {
+		for name := range strings.FieldsSeq(names) {
+			isPart := strings.HasPrefix(path, name+"/internal/") || name == "platform/internal" && strings.HasPrefix(path, name)
+			if (path == name || isPart) && len(name) > len(owner) {
+				layer, owner = i, name
+			}
+		}
+	}
+	return layer, owner
+}
+
+func TestPackagesImportOnlyFromBelow(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		layer, owner := placeOf(strings.TrimPrefix(paths[0], module))
+		if layer < 0 {
+			t.Errorf("%s is in no layer", paths[0])
+		}
+		for _, imported := range paths[1:] {
+			path, ours := strings.CutPrefix(imported, module)
+			if other, otherOwner := placeOf(path); ours && other <= layer && otherOwner != owner {
+				t.Errorf("%s imports %s, which is not below it", paths[0], path)
+			}
+		}
+	}
+}

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Installs what is missing for one purpose: demo, test or full. It needs Debian
+# or Ubuntu, and root or sudo if any package is missing.
+set -eu
+cd "$(dirname "$0")/.."
+
+desktop="xvfb jwm dbus-daemon dbus-bin at-spi2-core fonts-dejavu-core galculator"
+apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice-gtk3 x11-apps xterm
+	dconf-gsettings-backend adwaita-icon-theme librsvg2-common"
+# The tests judge by tools that are not ours, and the race detector needs a C compiler.
+judges="xdotool xinput x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
+input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
+
+packages() {
+	if ! command -v dpkg-query >/dev/null; then
+		echo "This is not Debian or Ubuntu. Install what matches these yourself: $*" >&2
+		return
+	fi
+	missing=
+	for package; do
+		[ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
+	done
+	[ -n "$missing" ] || return 0
+	echo "Installing$missing"
+	[ "$(id -u)" = 0 ] && sudo= || sudo=sudo
+	$sudo apt-get update -qq
+	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
+}
+
+linter() {
+	[ ! -x .tools/lint/bin/golangci-lint ] || return 0
+	echo "Installing golangci-lint"
+	if command -v micromamba >/dev/null && micromamba create -q -y -p "$PWD/.tools/lint" -c conda-forge golangci-lint=2.12.2 >/dev/null; then
+		return
+	fi
+	GOBIN="$PWD/.tools/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+}
+
+case ${1-} in
+demo) packages $desktop ;;
+test) packages $desktop $apps $judges; linter ;;
+full) packages $desktop $apps $judges $input_methods; scripts/tiny-model.sh ;;
+*) echo "usage: $0 demo|test|full" >&2 && exit 2 ;;
+esac

@@ -1,0 +1,79 @@
+package locate_test
+
+import (
+	"fmt"
+	"image"
+	"strings"
+	"testing"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/som/locate"
+)
+
+func editor() *som.Frame {
+	f := &som.Frame{Shown: []platform.Window{{ID: 1, Title: "notes - Editor"}}}
+	add := func(ref string, role platform.Role, name string, parent, x, y int) {
+		e := som.Element{Element: platform.Element{Ref: ref, Role: role, Name: name, Parent: parent, Window: 1, Bounds: image.Rect(x, y, x+80, y+20)}}
+		e.Control = role != platform.RoleText && role != platform.RoleGroup && role != platform.RoleCell
+		f.Elements = append(f.Elements, e)
+	}
+	add("left", platform.RoleGroup, "Source", -1, 0, 500)
+	add("right", platform.RoleGroup, "Copy", -1, 200, 500)
+	add("ok-left", platform.RoleButton, "OK", 0, 0, 500)
+	add("ok-right", platform.RoleButton, "OK", 1, 200, 500)
+	add("save-as", platform.RoleButton, "Save As…", -1, 0, 0)
+	add("its label", platform.RoleText, "Save As…", 4, 0, 0)
+	add("label", platform.RoleText, "Name:", -1, 0, 100)
+	add("field", platform.RoleTextbox, "Name", -1, 100, 100)
+	add("subscribe", platform.RoleButton, "Unsubscribe", -1, 100, 0)
+	add("page", platform.RoleLink, "Page 12", -1, 200, 0)
+	for i, name := range []string{"Ada", "Bob"} {
+		add(name, platform.RoleCell, name, -1, 0, 200+20*i)
+		add("delete-"+name, platform.RoleButton, "Delete", -1, 80, 200+20*i)
+	}
+	add("Cy", platform.RoleCell, "Cy", -1, 0, 240)
+	return f
+}
+
+func TestFind(t *testing.T) {
+	for _, c := range []struct {
+		target        action.Target
+		user, byModel string // an element's Ref, or a fault's code
+	}{
+		{action.Target{Name: " save  as"}, "save-as", "save-as"},
+		{action.Target{Name: "Save"}, "not_found", "not_found"},
+		{action.Target{Name: "Name:"}, "field", "field"},
+		{action.Target{Name: "OK"}, "ambiguous", "ambiguous"},
+		{action.Target{Name: "OK", In: "copy"}, "ok-right", "ok-right"},
+		{action.Target{Role: "textbox", In: "Editor"}, "field", "field"},
+		{action.Target{Name: "Delete", Near: "Bob"}, "delete-Bob", "delete-Bob"},
+		{action.Target{Name: "Delete", Near: "Cy"}, "not_found", "not_found"},
+		{action.Target{Name: "the Save As button"}, "not_found", "save-as"},
+		{action.Target{Name: "Unsubscibe"}, "not_found", "subscribe"},
+		{action.Target{Name: "Subscribe"}, "not_found", "not_found"},
+		{action.Target{Name: "Page 13"}, "not_found", "not_found"},
+		{action.Target{Mark: 3}, "stale_snapshot", "stale_snapshot"},
+	} {
+		find := func(finders ...locate.Finder) string {
+			match, err := locate.Find(t.Context(), editor(), c.target, finders...)
+			if err != nil {
+				return string(fault.CodeOf(err))
+			}
+			return match.Element.Ref
+		}
+		if user, model := find(locate.Exactly), find(locate.Exactly, locate.Loosely); user != c.user || model != c.byModel {
+			t.Errorf("%s: exactly %s and loosely %s, want %s and %s", c.target, user, model, c.user, c.byModel)
+		}
+	}
+}
+
+func TestAmbiguityListsTargetsThatEachFitOne(t *testing.T) {
+	_, err := locate.Exactly(t.Context(), editor(), action.Target{Name: "OK"})
+	const want = `[{role: button, name: "OK", in: "Source"} {role: button, name: "OK", in: "Copy"}]`
+	if got := fmt.Sprint(fault.From(err).Evidence); got != want || !strings.HasPrefix(err.Error(), "2 elements") {
+		t.Errorf("%v: %s", err, got)
+	}
+}
