@@ -6,7 +6,7 @@ linters:
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
   settings:
     misspell:
-      ignore-rules: [docter]
+      ignore-rules: [docter, modle, controll, unsubscibe]
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -125,7 +125,7 @@ func (e *Element) Status() (text string) {
 		text = " = " + excerpt.Quote(string(runes[:maxDocument/2])+" … "+string(runes[len(runes)-maxDocument/2:]), 2*maxDocument)
 	case e.State.Has(platform.Multiline) && e.Role == platform.RoleTextbox:
 		text = " = " + excerpt.Quote(e.Value, maxDocument)
-	case e.Value != "" || e.Role == platform.RoleTextbox:
+	case e.Value != "" || e.Role == platform.RoleTextbox || e.Role == platform.RoleCombobox && e.State.Has(platform.Editable):
 		text = " = " + excerpt.Quote(e.Value, maxValue)
 	}
 	if states := append(e.States(), e.caret()...); len(states) > 0 {
@@ -162,7 +162,7 @@ func (e *Element) States() (words []string) {
 	note(e.State.Has(platform.Checked), "checked")
 	note(!e.State.Has(platform.Checked) && isTicked(e), "unchecked")
 	note(e.State.Has(platform.Selected) && !isTextbox, "selected")
-	note(e.State.Has(platform.Selected) && isTextbox, "text selected")
+	note(e.State.Has(platform.Selected) && isTextbox, "some or all of its text is selected")
 	note(e.State.Has(platform.Expanded), "expanded")
 	note(!e.State.Has(platform.Editable) && isTextbox, "read-only")
 	note(e.State.Has(platform.Overflows), "more is out of sight")

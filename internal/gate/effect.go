@@ -61,7 +61,9 @@ func elementChanges(before, after *som.Frame) (told []string) {
 	for i := range before.Elements {
 		old[before.Elements[i].Ref] = &before.Elements[i]
 	}
-	shown := before.Texts()
+	wasThere := func(e *som.Element) bool { // a browser makes a new element for each new text
+		return slices.ContainsFunc(before.Elements, func(was som.Element) bool { return was.Name == e.Name && (was.Ref == e.Ref || was.Bounds == e.Bounds) })
+	}
 	for i := range after.Elements {
 		e := &after.Elements[i]
 		if !e.Visible() || after.WindowOf(e).Kind != platform.Normal {
@@ -69,7 +71,7 @@ func elementChanges(before, after *som.Frame) (told []string) {
 		}
 		if was := old[e.Ref]; was != nil && (e.Control || was.Control) {
 			told = append(told, controlChanges(was, e)...)
-		} else if e.Role == platform.RoleText && e.Name != "" && (was == nil || was.Name != e.Name) && !slices.Contains(shown, e.Name) {
+		} else if e.Role == platform.RoleText && e.Name != "" && !wasThere(e) {
 			told = append(told, "text "+excerpt.Quote(e.Name, longestQuote)+" shows")
 		}
 	}

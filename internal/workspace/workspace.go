@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
@@ -30,7 +31,8 @@ type Workspace struct {
 	pids     map[int]bool
 	launched []launch
 	// last is the last frame, which serves until the screen changes.
-	last *som.Frame
+	last     *som.Frame
+	lookTook time.Duration
 }
 
 // New returns an empty workspace. Windows whose title or app has one of the

@@ -45,10 +45,26 @@ func (d *Desktop) Type(ctx context.Context, w platform.Window, text string) erro
 		}
 		strokes = append(strokes, stroke{keysymOf(platform.Key(r))})
 	}
-	if d.private == nil {
-		defer ime.Suspend(ctx, d.config.Env)()
+	if resume := ime.Suspend(ctx, d.config.Env); resume != nil {
+		defer resume()
+		defer d.awaitEcho(w)
 	}
 	return d.strike(ctx, w, strokes)
+}
+
+// awaitEcho waits until a window stops painting. Its keys go on to the input
+// method and back, after it has answered a ping.
+func (d *Desktop) awaitEcho(w platform.Window) {
+	const quiet, longest = 200 * time.Millisecond, 3 * time.Second
+	for deadline := time.After(longest); ; {
+		select {
+		case <-d.NextChange(w):
+		case <-time.After(quiet):
+			return
+		case <-deadline:
+			return
+		}
+	}
 }
 
 // strike sends strokes in bursts. Symbols that the layout lacks are bound to

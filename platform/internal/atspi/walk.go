@@ -193,7 +193,10 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 		func() { b.children = w.descend(ctx, v, f, l) },
 	)
 	if b.Role == platform.RoleList || b.Role == platform.RoleTable || b.Role == platform.RoleDocument {
-		isCut := func(child *branch) bool { return child == nil || child.Bounds.Empty() }
+		// Toolkits other than browsers also keep rows that never show.
+		isCut := func(child *branch) bool {
+			return child == nil && (kit == browser || b.Role == platform.RoleTable) || child != nil && child.Bounds.Empty()
+		}
 		if len(b.children) < f.childCount || slices.ContainsFunc(b.children, isCut) {
 			b.State |= platform.Overflows
 		}

@@ -10,10 +10,10 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-const timeout = time.Second
+const timeout = 2 * time.Second
 
-// Suspend switches Fcitx or IBus to plain keys, if the session uses one, and
-// returns a function that switches it back.
+// Suspend switches Fcitx or IBus to plain keys, and returns a function that
+// switches it back. It returns nil if the session has none that is composing.
 func Suspend(ctx context.Context, env platform.Env) (resume func()) {
 	ask := func(args ...string) string {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
@@ -33,9 +33,15 @@ func Suspend(ctx context.Context, env platform.Env) (resume func()) {
 		}
 	case strings.Contains(inUse, "ibus"):
 		if engine := ask("ibus", "engine"); engine != "" && !strings.HasPrefix(engine, "xkb:") {
-			ask("ibus", "engine", "xkb:us::eng")
-			return func() { ask("ibus", "engine", engine) }
+			// "ibus engine NAME" would change the keyboard's layout too, and not change it back.
+			address := ask("ibus", "address")
+			use := func(engine string) {
+				ask("dbus-send", "--bus="+address, "--print-reply", "--dest=org.freedesktop.IBus", "/org/freedesktop/IBus",
+					"org.freedesktop.IBus.SetGlobalEngine", "string:"+engine)
+			}
+			use("xkb:us::eng")
+			return func() { use(engine) }
 		}
 	}
-	return func() {}
+	return nil
 }
