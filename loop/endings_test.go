@@ -55,6 +55,16 @@ func TestPlansThatChangeNothingEndAsStuck(t *testing.T) {
 	tr.wantTold(2, "press shift -> nothing visibly changed")
 }
 
+func TestAModelThatMostlyErrsIsStoppedEarly(t *testing.T) {
+	tr := newTrial(t, "galculator")
+	junk, seven := "I would rather talk.", batch(click("7"))
+	result := tr.run(junk, junk, seven, junk, junk, seven, junk, junk, seven)
+	tr.wantEnd(result, loop.Failed, loop.Stuck)
+	if result.ModelCalls != 9 || !strings.Contains(result.Error.Hint, "too weak") {
+		t.Errorf("hint is %q", result.Error.Hint)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for name, c := range map[string]struct {
 		limits       loop.Limits

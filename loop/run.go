@@ -109,7 +109,7 @@ func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 }
 
 func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error) {
-	if err := cmp.Or(r.outOfSteps(), r.tally.stuck()); err != nil {
+	if err := cmp.Or(r.outOfSteps(), r.tally.stuck(r.result.ModelCalls)); err != nil {
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{

@@ -8,8 +8,12 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-// maxIdleRounds is how many plans in a row may come to nothing.
-const maxIdleRounds = 4
+const (
+	// maxIdleRounds is how many plans in a row may come to nothing.
+	maxIdleRounds = 4
+	// maxMistakes is how many replies may be mistakes, where they are the majority.
+	maxMistakes = 6
+)
 
 // A tally counts what went wrong, to end a run that is going nowhere and to say why.
 type tally struct {
@@ -37,11 +41,15 @@ func (t *tally) count(steps []Step) {
 	}
 }
 
-func (t *tally) stuck() error {
-	if t.idleRounds < maxIdleRounds {
-		return nil
+func (t *tally) stuck(calls int) error {
+	const hint = "see in the trace what it tried, and say more in the task"
+	switch {
+	case t.idleRounds >= maxIdleRounds:
+		return end(Stuck, "the model's last %d plans changed nothing", t.idleRounds).WithHint(hint)
+	case t.mistakes() >= maxMistakes && 2*t.mistakes() > calls:
+		return end(Stuck, "most of the model's replies came to nothing").WithHint(hint)
 	}
-	return end(Stuck, "the model's last %d plans changed nothing", t.idleRounds).WithHint("see in the trace what it tried, and say more in the task")
+	return nil
 }
 
 func (t *tally) mistakes() int { return t.badReplies + t.falseClaims + t.wastedRounds }

@@ -38,6 +38,7 @@ func TestTinyModel(t *testing.T) {
 			command := exec.CommandContext(t.Context(), "run-task", "--headless", "--launch", "galculator", "--expect", `{text: "437"}`, "--json",
 				"--provider", provider, "--model", tinymodel.Vision, "--base-url", url, "Work out 23 times 19")
 			command.Env, command.Stderr = d.Env().With("RUN_TASK_HOME="+t.TempDir()), t.Output()
+			command.Dir = "/" // it is in the prompt, and at temperature 0 the same prompt gets the same reply
 			output, _ := command.Output()
 			var result loop.Result
 			if err := json.Unmarshal(output, &result); err != nil {

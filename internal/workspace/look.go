@@ -28,7 +28,7 @@ const (
 // Look returns the frame of the run's foremost window, as it is now. With none
 // open the frame is empty: what is behind is not the run's to act on.
 func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
-	began, changed := time.Now(), ws.Desktop.NextChange()
+	changed := ws.Desktop.NextChange()
 	stack, err := ws.Stack(ctx)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
 		return ws.last, nil
 	}
 	frame, err := som.Observe(ctx, ws.Desktop, stack, front)
-	if ws.last, ws.lookTook = frame, time.Since(began); isClosed(changed) {
+	if ws.last = frame; isClosed(changed) {
 		ws.last = nil // the stack may be older than the frame's own watch
 	}
 	return frame, err
@@ -98,11 +98,12 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 		Await(limited, changed, firstChange)
 	}
 	var looking time.Duration
-	pause, window, awaitedTree := ws.pauseFor(before), before.Window, false
+	pause, window, awaitedTree := pauseFor(before), before.Window, false
 	for {
 		ws.awaitQuiet(limited, window, pause)
+		lookBegan := time.Now()
 		after, err := ws.LookAfresh(ctx)
-		looking += ws.lookTook
+		looking += time.Since(lookBegan)
 		switch {
 		case err != nil || limited.Err() != nil:
 		case ws.last == nil || isClosed(after.Changed()): // it moved as we looked
@@ -137,12 +138,11 @@ func treeIsBehind(before, after *som.Frame) bool {
 	})
 }
 
-// pauseFor is longer where a look is dear, since one that comes too early must be repeated.
-func (ws *Workspace) pauseFor(f *som.Frame) time.Duration {
+func pauseFor(f *som.Frame) time.Duration {
 	if f.Lags || f.Window.Owner != 0 {
 		return longQuiet
 	}
-	return min(longQuiet, max(quiet, ws.lookTook))
+	return quiet
 }
 
 // awaitQuiet asks the app again after each silence, since one that is busy building a dialog paints nothing either.

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
@@ -31,8 +30,7 @@ type Workspace struct {
 	pids     map[int]bool
 	launched []launch
 	// last is the last frame, which serves until the screen changes.
-	last     *som.Frame
-	lookTook time.Duration
+	last *som.Frame
 }
 
 // New returns an empty workspace. Windows whose title or app has one of the
