@@ -17,6 +17,9 @@ import (
 // act carries out a batch, as far as the screen stays the one it was planned
 // for. It returns the model's claim, if the batch got as far as done.
 func (r *run) act(ctx context.Context, frame *som.Frame, plan planner.Plan) (*claim, error) {
+	if err := r.workspace.Vanished(ctx, frame); err != nil {
+		return nil, err
+	}
 	first := len(r.result.Steps)
 	defer func() { r.tally.count(r.result.Steps[first:]) }()
 	for i, a := range plan.Actions {
@@ -95,7 +98,7 @@ func (r *run) outOfSteps() error {
 	if len(r.result.Steps) < r.task.Limits.Steps {
 		return nil
 	}
-	return end(LimitReached, "the limit of %d steps was reached", r.task.Limits.Steps).WithHint("raise --max-steps")
+	return end(LimitReached, "the limit on steps, %d, was reached", r.task.Limits.Steps).WithHint("raise --max-steps")
 }
 
 // zoomAround returns a patch around a point, moved to lie within the picture where it can.

@@ -8,7 +8,9 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,9 +108,18 @@ func (t Task) Validate() error {
 			return err
 		}
 	}
+	if slices.ContainsFunc(slices.Concat(t.Windows, t.Exclude), func(title string) bool { return strings.TrimSpace(title) == "" }) {
+		return fault.New(fault.Usage, "a window's title is empty")
+	}
 	for _, check := range t.Expect {
 		if err := check.Validate(); err != nil {
 			return err
+		}
+		// A program with a path may be one that the task is to make.
+		if len(check.Command) > 0 && filepath.Base(check.Command[0]) == check.Command[0] {
+			if _, err := exec.LookPath(check.Command[0]); err != nil {
+				return fault.New(fault.Usage, "check %s: no such program is installed", check)
+			}
 		}
 	}
 	return nil

@@ -83,6 +83,11 @@ func TestLimits(t *testing.T) {
 			}
 		})
 	}
+	t.Run("a task may end on its last step", func(t *testing.T) {
+		tr := newTrial(t, "galculator").expect("{text: 437}")
+		tr.task.Limits.Steps = 1
+		tr.complete(batch(typeText("23*19=")))
+	})
 	t.Run("time", func(t *testing.T) {
 		tr := newTrial(t)
 		tr.task.Limits.Time, tr.Before = 200*time.Millisecond, func(ctx context.Context, _ int) { <-ctx.Done() }
@@ -105,14 +110,19 @@ func TestGivingUpAndAsking(t *testing.T) {
 }
 
 func TestACrashEndsTheRun(t *testing.T) {
-	tr := newTrial(t, "galculator")
-	tr.Before = func(context.Context, int) {
-		_ = syscall.Kill(tr.frontPID(), syscall.SIGSEGV)
-		desktest.Eventually(t, "the window is gone", func() bool { return tr.frontPID() == 0 })
+	for name, launch := range map[string][]string{"launched": {"galculator"}, "already open": nil} {
+		t.Run(name, func(t *testing.T) {
+			tr := newTrial(t, launch...)
+			if launch == nil {
+				desktest.Launch(t, tr.desktop, "galculator")
+			}
+			tr.Before = func(context.Context, int) {
+				_ = syscall.Kill(tr.frontPID(), syscall.SIGSEGV)
+				desktest.Eventually(t, "the window is gone", func() bool { return tr.frontPID() == 0 })
+			}
+			tr.wantEnd(tr.run(done), loop.Failed, loop.AppCrashed)
+		})
 	}
-	result := tr.run(batch(click("7")))
-	tr.wantEnd(result, loop.Failed, loop.AppCrashed)
-	tr.wantEffects(result, "not_sent")
 }
 
 func TestALostDisplayEndsTheRun(t *testing.T) {

@@ -87,6 +87,8 @@ type Step struct {
 type Verdict struct {
 	Check string `json:"check"`
 	Holds bool   `json:"holds"`
+	// Unknown is set for a check that does not hold because it could not be found out.
+	Unknown bool `json:"unknown,omitempty"`
 	// Got says what was found.
 	Got         string `json:"got,omitempty"`
 	ModelJudged bool   `json:"model_judged,omitempty"`

@@ -109,7 +109,7 @@ func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 }
 
 func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error) {
-	if err := cmp.Or(r.outOfSteps(), r.tally.stuck(r.result.ModelCalls)); err != nil {
+	if err := r.tally.stuck(r.result.ModelCalls); err != nil { // with no steps left, the model may still say done
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{
@@ -152,6 +152,7 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		r.result.Checks = append(r.result.Checks, Verdict(verdict))
 		if !verdict.Holds {
 			failures = append(failures, verdict.Check+": "+verdict.Got)
+			r.tally.checkUnclear = verdict.Unknown
 		}
 	}
 	if len(failures) == 0 {

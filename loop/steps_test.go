@@ -40,19 +40,51 @@ func TestABatchStopsWhereTheScreenIsAnother(t *testing.T) {
 	tr.wantTold(3, `textbox = "text"`)
 }
 
+func TestKeysNeverAnswerWhatThePlanHasNotSeen(t *testing.T) {
+	t.Run("a dialog, even after a scroll", func(t *testing.T) {
+		tr := newTrial(t, "mousepad")
+		result := tr.run(batch(typeText("text"), press("ctrl+w"), `"action": "scroll", "direction": "down"`, press("alt+d")), done)
+		tr.wantEffects(result, "changed changed none not_sent")
+	})
+	t.Run("a context menu", func(t *testing.T) {
+		tr := newTrial(t, "mousepad")
+		tr.wantEffects(tr.run(batch(`"action": "right_click", "mark": <<textbox>>`, typeText("a test")), done), "changed not_sent")
+	})
+	t.Run("a browser's question", func(t *testing.T) {
+		tr := newTrial(t, desktest.ServeForm(t).Browser(""))
+		tr.wantEffects(tr.run(batch(click("Clear"), press("enter")), done), "changed not_sent")
+		tr.wantTold(2, "Clear the form?")
+	})
+}
+
+func TestAControlUnderAPagesOverlayIsNotClicked(t *testing.T) {
+	page := desktest.File(t, "page.html", `<title>Page</title>
+		<label style="position:relative"><input type=checkbox><i style="position:absolute;inset:0;background:#0001"></i>Dressed</label>
+		<button onclick="over.hidden=false">Open</button><button>Keep</button>
+		<button id=over hidden style="position:fixed;inset:0;width:100%;height:100%" onclick="document.title='wiped'">Wipe</button>`)
+	tr := newTrial(t, desktest.Browser("file://"+page))
+	tr.wantEffects(tr.run(batch(click("Dressed"), click("Open"), click("Keep")), done), "changed changed not_sent")
+	tr.wantTold(2, `button "Keep" is covered by button "Wipe"`, `Window: "Page`)
+}
+
+func TestSelectLeavesADocumentAlone(t *testing.T) {
+	tr := newTrial(t, "mousepad "+desktest.File(t, "a.txt", "first\nsecond"))
+	tr.wantEffects(tr.run(batch(`"action": "select", "mark": <<textbox>>, "text": "second"`), done), "not_sent")
+}
+
 func TestKeysAreNotSentAfterTheFocusMoved(t *testing.T) {
 	tr := newTrial(t, "mousepad")
 	bystander := desktest.Launch(t, tr.desktop, "featherpad")
 	tr.Before = func(ctx context.Context, call int) {
-		if call == 1 {
+		if call <= 2 {
 			if err := bystander.Adopt(ctx, "FeatherPad"); err != nil {
 				t.Error(err)
 			}
 		}
 	}
-	result := tr.run(batch(typeText("first")), batch(typeText("second")), done)
-	tr.wantEffects(result, "not_sent changed")
-	tr.wantTold(3, `textbox = "second"`)
+	result := tr.run(batch(typeText("first")), batch(`"action": "scroll", "direction": "down"`), batch(typeText("second")), done)
+	tr.wantEffects(result, "not_sent not_sent changed")
+	tr.wantTold(4, `textbox = "second"`)
 	if text := desktest.Look(t, bystander).Describe(9999); strings.Contains(text, "first") || strings.Contains(text, "second") {
 		t.Errorf("the other editor got keys:\n%s", text)
 	}
@@ -66,11 +98,11 @@ func TestLaunchByAnotherLanguagesNameAndFocus(t *testing.T) {
 		batch(`"action": "launch", "app": "xterm"`),
 		batch(`"action": "launch", "app": "/bin/sh", "text": "x"`),
 		batch(fmt.Sprintf(`"action": "launch", "app": "Mousepad", "text": %q`, path), `"action": "launch", "app": "计算器"`),
-		batch(`"action": "focus", "window": "a b.txt"`, `"action": "wait", "amount": 1`),
+		batch(`"action": "focus", "window": "a b.txt"`, `"action": "wait", "amount": 1`, press("end")),
 		batch(`"action": "set_value", "mark": <<textbox>>, "text": "new"`, press("ctrl+s")),
 		done,
 	)
-	tr.wantEffects(result, "not_sent not_sent changed changed changed none changed changed")
+	tr.wantEffects(result, "not_sent not_sent changed changed changed none changed changed changed")
 	tr.wantTold(1, "No window of this task is open", "There is no picture")
 	tr.wantTold(4, `Window: "Calculator"`, "a b.txt")
 	desktest.WantFile(t, path, "new")

@@ -20,7 +20,9 @@ type tally struct {
 	badReplies, falseClaims int
 	// idleRounds counts the latest plans that came to nothing, and wastedRounds all of them.
 	idleRounds, wastedRounds int
-	lastGap                  platform.Gap
+	// checkUnclear is set if the last check that failed could not be found out, which is not the model's fault.
+	checkUnclear bool
+	lastGap      platform.Gap
 }
 
 func (t *tally) count(steps []Step) {
@@ -58,5 +60,5 @@ func (t *tally) mistakes() int { return t.badReplies + t.falseClaims + t.wastedR
 func (t *tally) modelIsWeak(r Result) bool {
 	lostByModel := r.Reason == Stuck || r.Reason == CheckFailed || r.Reason == LimitReached || r.Reason == GaveUp
 	didNothing := !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Effect == string(gate.Changed) })
-	return lostByModel && t.lastGap != platform.Hung && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing)
+	return lostByModel && !t.checkUnclear && t.lastGap != platform.Hung && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing)
 }

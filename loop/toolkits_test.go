@@ -41,12 +41,14 @@ func TestGTK4ButtonsPopoverAndDialog(t *testing.T) {
 	tr.complete(
 		batch(clickMark(`button "7"`), clickMark(`button "×"`), clickMark(`button "6"`), clickMark(`button "="`), clickMark(`button "Primary menu"`)),
 		batch(clickMark(`menuitem "Preferences"`)),
-		batch(clickMark(`checkbox "Trailing zeroes"`), do("select", "Angle units", "Radians"), press("escape")),
+		batch(do("type", "Number of decimals", "\t")),
+		batch(do("set_value", "Number of decimals", "4"), clickMark(`checkbox "Trailing zeroes"`), do("select", "Angle units", "Radians"), press("escape")),
 		batch(press("ctrl+q")), // it stores its settings as it ends
 	)
 	tr.wantTold(2, `= "42"`)
-	tr.wantTold(5, "the window closed", "No window of this task is open")
-	for key, want := range map[string]string{"show-zeroes": "true\n", "angle-units": "'radians'\n"} {
+	tr.wantTold(4, `spinbutton "Number of decimals" = "9"`) // focusing it pressed neither of its buttons
+	tr.wantTold(6, "the window closed", "No window of this task is open")
+	for key, want := range map[string]string{"accuracy": "4\n", "show-zeroes": "true\n", "angle-units": "'radians'\n"} {
 		desktest.Eventually(t, key+" is stored", func() bool {
 			return desktest.Run(t, tr.desktop, "gsettings", "get", "org.gnome.calculator", key) == want
 		})
@@ -141,6 +143,19 @@ func TestCalcCells(t *testing.T) {
 		saved, _ := os.ReadFile(path)
 		return strings.HasPrefix(string(saved), "Item,Count,4095,part90,\npart1,1,,,\nNut,2,,,Bookkeeper 1100\n")
 	})
+}
+
+func TestCalcTakesTextAsItIsGiven(t *testing.T) {
+	tr := newTrial(t, "soffice --calc").expect("{element: A2, value: Apple}", `{element: A3, value: 'teh "cat"'}`)
+	// On a person's own desktop, Calc completes what is typed.
+	profile := filepath.Join(tr.desktop.Env().Get("HOME"), ".config/libreoffice/4/user/registrymodifications.xcu")
+	desktest.Run(t, tr.desktop, "sed", "-i", "/AutoInput/d", profile)
+	result := tr.run(
+		batch(do("set_value", "A1", "Apple pie"), do("set_value", "A2", "Apple"), do("type", "A3", "teh \"cat\"\n"), `"action": "read", "target": "A1", "as": "a", "text": "A:A"`),
+		done,
+	)
+	tr.wantEnd(result, loop.Completed, "")
+	tr.wantTold(2, "is not a range of cells")
 }
 
 func TestLongGTKListIsReadAndSelectedOutOfSight(t *testing.T) {

@@ -51,6 +51,8 @@ type Accessibility interface {
 	Read(ctx context.Context, e Element, cells string) (string, error)
 	// SetValue replaces e's text or number, or fails with fault.Unsupported.
 	SetValue(ctx context.Context, e Element, value string) error
+	// Cover returns what the app draws over a point of e, as a page does with an overlay, if anything.
+	Cover(ctx context.Context, e Element, at image.Point) (cover Element, covered bool)
 	// Options lists the choices of a list or dropdown, in sight or not.
 	Options(ctx context.Context, e Element) ([]Element, error)
 	// Choose selects one of Options without the pointer, or fails with fault.Unsupported.
@@ -69,7 +71,7 @@ type Input interface {
 	// Press sends a chord to w, which must have the keyboard.
 	Press(ctx context.Context, w Window, chord Chord) error
 	// Type sends exactly text to w, which must have the keyboard, whatever the
-	// layout. A newline is Enter and a tab is Tab.
+	// layout. A newline is Enter and a tab is Tab. It stops if the focus moves.
 	Type(ctx context.Context, w Window, text string) error
 }
 

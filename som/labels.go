@@ -71,8 +71,20 @@ func costOf(label image.Rectangle, own int, boxes []box, ink inkMap) (cost int, 
 			cost += overlap / 2 // it would seem to be the neighbour's number
 		}
 	}
-	const corner = 4 // a border's corner looks like ink, and may be hidden
-	return cost + inkCost*max(0, ink.within(label.Inset(-1).Intersect(ink.bounds))-corner), true
+	hidden := 0
+	for _, part := range subtract(label.Inset(-1).Intersect(ink.bounds), corners(boxes[own].bounds)) {
+		hidden += ink.within(part)
+	}
+	return cost + inkCost*hidden, true
+}
+
+// corners returns where a control's border bends, which looks like ink and may be hidden.
+func corners(b image.Rectangle) (bends []image.Rectangle) {
+	reach := min(6, b.Dy()/4)
+	for _, p := range []image.Point{b.Min, b.Max, {b.Min.X, b.Max.Y}, {b.Max.X, b.Min.Y}} {
+		bends = append(bends, image.Rectangle{p, p}.Inset(-reach))
+	}
+	return bends
 }
 
 // An inkMap counts the pixels of text and icons in any rectangle, as a summed-area table.

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/loop"
@@ -34,6 +35,8 @@ func run(args []string) int {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// If stopping itself hangs, another signal kills. One that comes at once is the same Ctrl+C, passed on by a parent.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe must not kill a run in mid-action
 
 	out := newConsole(os.Stdin, os.Stdout, os.Stderr)
@@ -53,7 +56,7 @@ func run(args []string) int {
 		err = fault.New(fault.Usage, "%w", err).WithHint("see %s --help", command.CommandPath())
 	}
 	result := loop.Unstarted(err)
-	if command == root && slices.Contains(args, "--json") {
+	if command == root && (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) {
 		out.json(result)
 	}
 	out.failure(result.Error)

@@ -30,6 +30,7 @@ func newRootCommand(out *console) *cobra.Command {
   run-task --headless --launch galculator --expect '{text: "437"}' "Work out 23 times 19"`,
 		Version:       version(),
 		Args:          oneTask,
+		PreRunE:       refuseZeroLimits,
 		RunE:          func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), out, args[0]) },
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -70,6 +71,16 @@ func oneTask(root *cobra.Command, args []string) error {
 	}
 	if len(args) > 1 {
 		return fault.New(fault.Usage, "a task is one argument, and %d were given", len(args)).WithHint("put it in quotes: run-task %q", strings.Join(args, " "))
+	}
+	return nil
+}
+
+// refuseZeroLimits is needed because zero would quietly mean the default.
+func refuseZeroLimits(command *cobra.Command, _ []string) error {
+	for _, name := range []string{"max-steps", "max-tokens", "timeout"} {
+		if flag := command.Flag(name); flag.Changed && flag.Value.String() == "0" {
+			return fault.New(fault.Usage, "--%s must be more than 0", name)
+		}
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ type Checker struct {
 type Verdict struct {
 	Check string `json:"check"`
 	Holds bool   `json:"holds"`
+	// Unknown is set for a check that does not hold because it could not be found out.
+	Unknown bool `json:"unknown,omitempty"`
 	// Got says what was found.
 	Got         string `json:"got,omitempty"`
 	ModelJudged bool   `json:"model_judged,omitempty"`
@@ -70,7 +72,7 @@ func (c *Checker) Await(ctx context.Context, check action.Check) (Verdict, error
 	for deadline := time.Now().Add(timeout); ; {
 		found, err := c.evaluate(ctx, check, check.Origin, timeout)
 		if err = cmp.Or(ctx.Err(), err); err != nil || found.truth == yes || inner.Looks != "" || time.Now().After(deadline) {
-			return Verdict{check.String(), err == nil && found.truth == yes, found.got, inner.Looks != ""}, err
+			return Verdict{check.String(), err == nil && found.truth == yes, found.truth == unknown, found.got, inner.Looks != ""}, err
 		}
 		workspace.Await(ctx, nil, pollEvery)
 	}

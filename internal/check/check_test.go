@@ -45,7 +45,7 @@ func TestFilesAndCommands(t *testing.T) {
 		`{command: [printenv, WHERE], contains: there}`: true, `{command: [echo, $WHERE], contains: there}`: false, `{not: {command: ["false"]}}`: true,
 		// What cannot be found out is true neither way.
 		`{command: [no-such-program]}`: false, `{not: {command: [no-such-program]}}`: false, `{not: {command: [sleep, 9]}}`: false,
-		`{not: {file: ., contains: a}}`: false,
+		`{not: {file: ., contains: a}}`: false, `{not: {command: [sh, -c, "kill -9 $$"]}}`: false,
 	})
 }
 
@@ -75,6 +75,13 @@ func TestTheScreen(t *testing.T) {
 		`{element: {role: textbox, in: galculator}, value: 0}`: true, `{element: {role: textbox}, value: 0}`: false,
 		`{gone: Cancel}`: true, `{gone: AC}`: false,
 	})
+}
+
+func TestNothingIsGoneFromAMinimisedWindow(t *testing.T) {
+	d := desktest.Desktop(t)
+	ws := desktest.Launch(t, d, "galculator")
+	desktest.Run(t, d, "xdotool", "getactivewindow", "windowminimize", "--sync")
+	wantVerdicts(t, &check.Checker{Workspace: ws}, map[string]bool{`{gone: AC}`: false, `{text: AC}`: false})
 }
 
 func TestNothingIsGoneFromAWindowThatCannotBeRead(t *testing.T) {

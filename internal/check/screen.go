@@ -27,6 +27,7 @@ func (c *Checker) frames(ctx context.Context) (frames []*som.Frame, err error) {
 	popups := slices.DeleteFunc(slices.Clone(stack), func(w platform.Window) bool { return w.Kind != platform.Popup })
 	for _, w := range c.Workspace.Own(stack) {
 		if w.Hidden || !w.Outer.Overlaps(c.Workspace.Desktop.Bounds()) {
+			frames = append(frames, &som.Frame{Gap: "a window of the task is minimised or off the screen"})
 			continue
 		}
 		frame, err := som.Observe(ctx, c.Workspace.Desktop, append(popups, w), w)

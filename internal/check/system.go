@@ -57,12 +57,11 @@ func (c *Checker) runCommand(ctx context.Context, check action.Check, timeout ti
 	cmd := exec.CommandContext(ctx, check.Command[0], check.Command[1:]...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Env, &output, &output, pollEvery
 	err := cmd.Run()
-	_, exited := errors.AsType[*exec.ExitError](err)
 	printed := "it printed " + excerpt.Quote(output.kept.String(), 120)
 	switch {
 	case ctx.Err() != nil:
 		return finding{unknown, fmt.Sprintf("the command did not end within %s", timeout)}
-	case exited:
+	case cmd.ProcessState.ExitCode() > 0: // one that was killed has said nothing
 		return finding{no, err.Error() + "; " + printed}
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return finding{unknown, err.Error()}

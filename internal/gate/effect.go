@@ -19,7 +19,7 @@ func (t *attempt) judge(err error) {
 		t.Effect = NotSent
 	case !t.sent:
 		t.Effect = None
-	case t.after == nil || t.after.Gap == platform.Hung || err != nil && t.after == t.before:
+	case t.after == nil || t.after.Gap == platform.Hung:
 		t.Effect = Unknown
 	default:
 		told := slices.Concat(windowChanges(t.before, t.after), elementChanges(t.before, t.after))

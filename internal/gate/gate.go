@@ -37,8 +37,9 @@ type Gate struct {
 	// Kept is the text that read has kept, in the order of reading.
 	Kept []Keepsake
 
-	// lastWindow is the window that the last action went to.
+	// lastWindow and lastTarget are where the last action went.
 	lastWindow platform.WindowID
+	lastTarget string
 }
 
 // An Order is an action, and the frame that it was planned on.
@@ -81,9 +82,7 @@ func (g *Gate) Do(ctx context.Context, order Order) (Outcome, error) {
 	if err == nil {
 		err = g.perform(ctx, t)
 		t.judge(err)
-		if order.Verb != action.Wait {
-			g.lastWindow = t.before.Window.ID
-		}
+		g.noteWhere(t)
 	}
 	t.Error = fault.From(err)
 	return t.Outcome, cmp.Or(g.Trace.Write("effect", t.Outcome), err)
@@ -103,9 +102,11 @@ func (g *Gate) send(ctx context.Context, t *attempt, input func() error) (err er
 	from := t.latest()
 	changed := g.Workspace.Desktop.NextChange(from.Shown...)
 	if err := input(); err != nil {
-		// These codes are given before anything is sent.
-		code := fault.CodeOf(err)
-		t.sent = t.sent || code != fault.Unsupported && code != fault.Usage && code != fault.NotFound && code != fault.Ambiguous
+		switch fault.CodeOf(err) {
+		case fault.Unsupported, fault.Usage, fault.NotFound, fault.Ambiguous: // these come before anything is sent
+		default:
+			t.sent, t.after = true, nil
+		}
 		return err
 	}
 	t.sent = true

@@ -38,7 +38,11 @@ func (g *Gate) focus(ctx context.Context, t *attempt) (clicked bool, err error) 
 	if t.Action.Target.IsZero() || t.at.Element != nil && t.at.Element == t.before.Focused() {
 		return false, nil
 	}
-	return true, g.click(ctx, t, t.at.Point)
+	at := t.at.Point
+	if e := t.at.Element; e != nil && e.Role == platform.RoleSpinner {
+		at.X = e.Bounds.Min.X + e.Bounds.Dx()/8 // its middle may be its minus button
+	}
+	return true, g.click(ctx, t, at)
 }
 
 func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
@@ -121,8 +125,19 @@ func (g *Gate) replaceText(ctx context.Context, t *attempt, text string) error {
 }
 
 func (g *Gate) replaceCell(ctx context.Context, t *attempt, text string) error {
-	if text == "" {
-		return g.press(ctx, t, "delete")
+	cell, text := t.latest().Focused(), strings.TrimSuffix(text, "\n")
+	// Delete empties the cell, or after typing, drops what the sheet would complete the text with.
+	var err error
+	if text != "" {
+		err = g.typeText(ctx, t, text)
 	}
-	return g.typeText(ctx, t, strings.TrimSuffix(text, "\n")+"\n")
+	for _, key := range []string{"delete", "enter"} {
+		if err == nil {
+			err = g.press(ctx, t, key)
+		}
+	}
+	if now := counterpart(cell, t.latest()); err == nil && now != nil && now.Value != text && !strings.HasPrefix(text, "=") {
+		t.Seen = append(t.Seen, "the cell does not show the text as it was typed")
+	}
+	return err
 }

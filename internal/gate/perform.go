@@ -32,7 +32,7 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 	case action.Drag:
 		return g.drag(ctx, t)
 	case action.Scroll:
-		return g.scroll(ctx, t, g.scrollPoint(t), a.Direction, cmp.Or(a.Amount, defaultAmount))
+		return g.scroll(ctx, t, t.at.Point, a.Direction, cmp.Or(a.Amount, defaultAmount))
 	case action.Type:
 		return g.typeInto(ctx, t)
 	case action.SetValue:
@@ -79,16 +79,6 @@ func (g *Gate) drag(ctx context.Context, t *attempt) (err error) {
 		}
 	}
 	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Drag(ctx, from, t.to.Point) })
-}
-
-// scrollPoint is the target, or else the middle of an open list or of the window.
-func (g *Gate) scrollPoint(t *attempt) image.Point {
-	if !t.Action.Target.IsZero() {
-		return t.at.Point
-	}
-	front, _ := popupOf(t.before)
-	area := cmp.Or(front, t.before.Window).Bounds.Intersect(g.Workspace.Desktop.Bounds())
-	return area.Min.Add(area.Max).Div(2)
 }
 
 func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction string, notches int) error {

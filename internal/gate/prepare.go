@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -18,14 +19,17 @@ import (
 // readyTimeout is how long a target may take to show or to be enabled, as a Save button is once a name has been typed.
 const readyTimeout = 1500 * time.Millisecond
 
-var errDisabled = errors.New("disabled")
+var (
+	errDisabled = errors.New("disabled")
+	errCovered  = errors.New("covered")
+)
 
 // awaitReady prepares an order, again and again while its target may yet become ready.
 func (g *Gate) awaitReady(ctx context.Context, t *attempt, order Order) error {
 	for deadline := time.Now().Add(readyTimeout); ; {
 		t.Action = order.Action
 		err := g.prepare(ctx, t, order)
-		mayCome := errors.Is(err, errDisabled) || order.Follows && fault.CodeOf(err) == fault.NotFound
+		mayCome := errors.Is(err, errDisabled) || errors.Is(err, errCovered) || order.Follows && fault.CodeOf(err) == fault.NotFound
 		if !mayCome || time.Now().After(deadline) || !workspace.Await(ctx, t.before.Changed(), time.Until(deadline)) {
 			return err
 		}
@@ -58,16 +62,40 @@ func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error)
 	if t.to, err = g.resolve(ctx, t, order, &t.Action.To); err != nil {
 		return err
 	}
+	if order.Verb == action.Scroll && order.Target.IsZero() {
+		t.at.Point = g.middleOfFront(t.before)
+		return g.pointStillFits(ctx, t.at.Point, t.before, t.before, false)
+	}
 	if !order.Target.IsZero() {
 		t.Point = &action.Point{X: t.at.Point.X, Y: t.at.Point.Y}
 	}
-	if e := t.at.Element; e != nil && e.State.Has(platform.Disabled) && !isHarmless(order.Verb) {
-		return fault.New(fault.Unsupported, "%s is %w", e, errDisabled)
+	if e := t.at.Element; e != nil && !isHarmless(order.Verb) {
+		return g.isReady(ctx, e, order.Verb)
 	}
 	if order.Target.IsZero() && (order.Verb == action.Type || order.Verb == action.Press) {
 		return g.keysStillFit(order, t.before)
 	}
 	return nil
+}
+
+func (g *Gate) isReady(ctx context.Context, e *som.Element, verb action.Verb) error {
+	if e.State.Has(platform.Disabled) {
+		return fault.New(fault.Unsupported, "%s is %w", e, errDisabled)
+	}
+	if verb == action.Select && !mayHaveOptions(e) {
+		return fault.New(fault.Unsupported, "%s has no options to select from", e)
+	}
+	if cover, covered := g.Workspace.Desktop.Cover(ctx, e.Element, e.Centre()); covered {
+		return fault.New(fault.Unsupported, "%s is %w by %s", e, errCovered, &som.Element{Element: cover})
+	}
+	return nil
+}
+
+// middleOfFront is where to scroll with no target: an open list, or else the window.
+func (g *Gate) middleOfFront(f *som.Frame) image.Point {
+	popup, _ := popupOf(f)
+	area := cmp.Or(popup, f.Window).Bounds.Intersect(g.Workspace.Desktop.Bounds())
+	return area.Min.Add(area.Max).Div(2)
 }
 
 func isHarmless(v action.Verb) bool {
@@ -173,24 +201,4 @@ func differsAround(p image.Point, a, b *som.Frame) bool {
 	const reach, tolerated = 24, 0.15
 	patch := image.Rectangle{p, p}.Inset(-reach)
 	return float64(a.PixelsDiffering(b, patch, image.Rectangle{})) > tolerated*4*reach*reach
-}
-
-// keysStillFit guards input that names no target, and so would land anywhere.
-func (g *Gate) keysStillFit(order Order, now *som.Frame) error {
-	planned, focused := order.Planned, now.Focused()
-	switch {
-	case !workspace.HasKeyboard(now):
-		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
-	case order.Follows && (now.Window.ID == g.lastWindow || now.Window.ID == planned.Window.Owner):
-		// The plan has been working in this window, or has closed a dialog of it.
-	case now.Window.ID != planned.Window.ID:
-		// A plan may open a dialog and fill in its field. It may not answer one unseen.
-		fillsField := order.Follows && order.Verb == action.Type && focused != nil && focused.State.Has(platform.Editable)
-		if !fillsField {
-			return fault.New(fault.StaleSnapshot, "another window is in front now")
-		}
-	case !order.Follows && focused != nil && planned.Focused() != nil && counterpart(planned.Focused(), now) != focused:
-		return fault.New(fault.StaleSnapshot, "the keyboard focus has moved")
-	}
-	return nil
 }

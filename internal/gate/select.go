@@ -51,6 +51,16 @@ func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
 	return g.openAndPick(ctx, t, wanted)
 }
 
+// mayHaveOptions allows buttons and plain elements, which is how many dropdowns are made.
+func mayHaveOptions(e *som.Element) bool {
+	switch e.Role {
+	case platform.RoleCombobox, platform.RoleList, platform.RoleTable, platform.RoleMenu, platform.RoleMenuItem,
+		platform.RoleButton, platform.RoleToggle, platform.RoleGroup, platform.RoleText:
+		return true
+	}
+	return e.Role == platform.RoleTextbox && !e.State.Has(platform.Multiline)
+}
+
 func (g *Gate) isChosen(ctx context.Context, t *attempt, wanted string) bool {
 	box := counterpart(t.at.Element, t.after)
 	if box == nil {

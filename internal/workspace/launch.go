@@ -66,6 +66,9 @@ func (ws *Workspace) awaitWindow(ctx context.Context, l launch, before []platfor
 		if err != nil {
 			return err
 		}
+		if slices.ContainsFunc(stack, func(w platform.Window) bool { return w.Host && l.process.Owns(w.PID) }) {
+			return fault.New(fault.HardDenied, "%s is a terminal, or is excluded", l.name).WithHint("launch another app, or change --exclude")
+		}
 		for _, w := range workable(stack) {
 			if !w.Hidden && (l.process.Owns(w.PID) || ended && l.handedOverTo(w, before)) {
 				ws.join(w, stack)
@@ -79,8 +82,8 @@ func (ws *Workspace) awaitWindow(ctx context.Context, l launch, before []platfor
 			deadline = time.Now().Add(handOverTimeout)
 		}
 		if time.Now().After(deadline) {
-			return fault.New(fault.AppCrashed, "%s opened no window that can be worked in", l.name).WithEvidence(excerpt.LastLines(l.output)...).
-				WithHint("check that it is a graphical app, and not a terminal")
+			return fault.New(fault.AppCrashed, "%s opened no window", l.name).WithEvidence(excerpt.LastLines(l.output)...).
+				WithHint("check that it is a graphical app")
 		}
 		Await(ctx, changed, glance)
 	}
@@ -143,6 +146,21 @@ func (ws *Workspace) crash(ctx context.Context, noWindowLeft bool) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// Vanished reports a crash, if the last window has gone since frame was taken.
+// How an app that we did not start has ended cannot be known, so call this only
+// when no input has been sent meanwhile.
+func (ws *Workspace) Vanished(ctx context.Context, frame *som.Frame) error {
+	stack, err := ws.Stack(ctx)
+	if err != nil || frame.Window.ID == 0 || len(ws.Own(stack)) > 0 {
+		return err
+	}
+	if len(ws.launched) > 0 {
+		return ws.crash(ctx, true)
+	}
+	return fault.New(fault.AppCrashed, "%s crashed or was closed", excerpt.Quote(frame.Window.Title, 100)).
+		WithHint("start it with --launch to keep its output")
 }
 
 func (l launch) failure(what string) error {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -100,8 +101,15 @@ func TestTypingIsExactInChromium(t *testing.T) {
 	d, form := desktest.Desktop(t), desktest.ServeForm(t)
 	desktest.Run(t, d, "xdotool", "key", "shift")
 	desktest.Run(t, d, "setxkbmap", "de")
-	frame := desktest.Look(t, desktest.Launch(t, d, form.Browser("")))
-	must(t, d.Click(t.Context(), find(t, frame, "Name").Centre(), platform.Left, 1))
+	ws := desktest.Launch(t, d, form.Browser(""))
+	frame := desktest.Look(t, ws)
+	desktest.Eventually(t, "the field has the keyboard", func() bool {
+		field := find(t, desktest.Look(t, ws), "Name")
+		if !field.State.Has(platform.Focused) {
+			must(t, d.Click(t.Context(), field.Centre(), platform.Left, 1))
+		}
+		return field.State.Has(platform.Focused)
+	})
 	must(t, d.Type(t.Context(), frame.Window, hardText+"\n"))
 	if got := form.Await(t, "order").Get("name"); got != hardText {
 		t.Errorf("got  %q\nwant %q", got, hardText)
@@ -149,6 +157,20 @@ func TestCancellingLeavesNothingHeld(t *testing.T) {
 		if after := keyboardState(t, private); after != before {
 			t.Errorf("after %s the keyboard is\n%s\nand it was\n%s", name, after, before)
 		}
+	}
+}
+
+func TestTypingStopsWhenAnotherWindowTakesTheKeyboard(t *testing.T) {
+	t.Parallel()
+	d := desktest.Desktop(t)
+	other := desktest.Look(t, desktest.Launch(t, d, "galculator")).Window
+	ws := desktest.Launch(t, d, "mousepad")
+	window, ended := desktest.Look(t, ws).Window, make(chan error)
+	go func() { ended <- d.Type(t.Context(), window, strings.Repeat("x\n", 10_000)) }()
+	<-d.NextChange(window)
+	must(t, d.Activate(t.Context(), other))
+	if err := <-ended; fault.CodeOf(err) != fault.FocusFailed {
+		t.Errorf("got %v", err)
 	}
 }
 

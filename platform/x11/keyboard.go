@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxBurst bounds the keys that an app has yet to handle, and so how late a stop can be.
+	// maxBurst bounds the keys that an app has yet to handle, and so how many can follow a stop or a change of focus.
 	maxBurst = 32
 	// unpingedWait is given to an app that cannot say when it has read its keys.
 	unpingedWait = 100 * time.Millisecond
@@ -78,8 +78,12 @@ func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []strok
 	if err := d.liftLocks(strokes); err != nil {
 		return err
 	}
+	total, focused := len(strokes), d.focusedTopLevel()
 	for len(strokes) > 0 {
-		burst, borrowed := planBurst(layout, strokes)
+		if d.focusedTopLevel() != focused {
+			return fault.New(fault.FocusFailed, "another window took the keyboard after %d of %d characters", total-len(strokes), total)
+		}
+		burst, borrowed := planBurst(layout, strokes[:min(len(strokes), d.burstLength())])
 		if len(burst) == 0 {
 			return fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key")
 		}
@@ -90,8 +94,8 @@ func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []strok
 				owed.Borrowed = layout.spare[:len(borrowed)]
 			}
 		})
-		for i, sym := range borrowed {
-			bindKey(d.x, layout.spare[i], sym)
+		if err := d.borrow(ctx, w, layout.spare, borrowed); err != nil {
+			return err
 		}
 		err := d.sendBurst(ctx, burst)
 		if len(borrowed) > 0 || len(strokes) > 0 {
@@ -105,6 +109,24 @@ func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []strok
 		}
 	}
 	return nil
+}
+
+// borrow binds spare keys, and waits for the app to hear of it: Chromium may otherwise read a key by its last binding.
+func (d *Desktop) borrow(ctx context.Context, w platform.Window, spare []xproto.Keycode, symbols []xproto.Keysym) error {
+	if len(symbols) == 0 {
+		return nil
+	}
+	for i, sym := range symbols {
+		bindKey(d.x, spare[i], sym)
+	}
+	return d.awaitKeysRead(ctx, w)
+}
+
+func (d *Desktop) burstLength() int {
+	if d.config.KeyDelay > 0 {
+		return 1
+	}
+	return maxBurst
 }
 
 // liftLocks turns off Caps Lock and any second layout until the ledger is settled.
@@ -124,7 +146,7 @@ func (d *Desktop) liftLocks(strokes []stroke) error {
 // planBurst returns the keycodes of as many strokes as one binding of the spare
 // keys can serve, and the symbol for each spare key that it uses.
 func planBurst(layout keymap, strokes []stroke) (burst [][]xproto.Keycode, borrowed []xproto.Keysym) {
-	for _, symbols := range strokes[:min(len(strokes), maxBurst)] {
+	for _, symbols := range strokes {
 		var codes []xproto.Keycode
 		for _, sym := range symbols {
 			if keys := layout.keysFor[sym]; keys != nil {

@@ -52,6 +52,9 @@ func OpenPrivate(ctx context.Context, config Config, size image.Point) (*Desktop
 	if err != nil {
 		output := s.lastOutput()
 		_ = s.remove()
+		if fault.CodeOf(err) == fault.Usage {
+			return nil, err
+		}
 		return nil, cmp.Or[error](ctx.Err(), fault.New(fault.Desktop, "cannot start a private desktop: %w", err).
 			WithEvidence(output...).WithHint("if packages are missing, %s", installHint))
 	}

@@ -84,6 +84,18 @@ func TestNothingOutlivesAKilledOwner(t *testing.T) {
 	})
 }
 
+func TestAFrozenDisplayIsGivenUp(t *testing.T) {
+	t.Parallel()
+	d := desktest.Desktop(t)
+	xvfb, err := syscall.Getpgid(desktest.Look(t, desktest.Launch(t, d, "galculator")).Window.PID) // it leads the group
+	must(t, err)
+	must(t, syscall.Kill(xvfb, syscall.SIGSTOP))
+	desktest.Eventually(t, "the display counts as gone", func() bool {
+		_, err := d.Windows(t.Context())
+		return fault.CodeOf(err) == fault.Desktop
+	})
+}
+
 func TestDesktopsSideBySideAreApart(t *testing.T) {
 	t.Parallel()
 	a, b := desktest.Desktop(t), desktest.Desktop(t)

@@ -18,6 +18,7 @@ signal_all() {
 
 # Xvfb removes its own socket, if it is asked and given a moment.
 signal_all TERM
+signal_all CONT
 tries=100
 while [ -S "$socket" ] && kill -s 0 "$group" && [ $((tries -= 1)) -gt 0 ]; do sleep 0.01; done
 signal_all KILL

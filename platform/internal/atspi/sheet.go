@@ -60,7 +60,7 @@ func readSheet(ctx context.Context, sheet node, cells string) ([][]string, error
 	if cells != "" {
 		area, ok := parseRange(cells)
 		if !ok {
-			return nil, fault.New(fault.Usage, "%q is not a range of cells, such as A1:C9", cells)
+			return nil, fault.New(fault.Unsupported, "%q is not a range of cells, such as A1:C9", cells)
 		}
 		return readCells(ctx, sheet, area)
 	}

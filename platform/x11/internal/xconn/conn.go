@@ -17,7 +17,10 @@ import (
 	"github.com/jezek/xgb/xproto"
 )
 
-const handshakeTimeout = 5 * time.Second
+const (
+	handshakeTimeout = 5 * time.Second
+	frozenAfter      = 10 * time.Second
+)
 
 // A Conn is a connection to one X screen.
 type Conn struct {
@@ -55,7 +58,20 @@ func Dial(ctx context.Context, display, authorityFile string) (*Conn, error) {
 		return nil, fmt.Errorf("it has no screen %d", addr.screen)
 	}
 	screen := &setup.Roots[addr.screen]
-	return &Conn{Conn: x, Setup: setup, Screen: screen, Root: screen.Root, socket: socket}, nil
+	c := &Conn{Conn: x, Setup: setup, Screen: screen, Root: screen.Root, socket: socket}
+	go c.watchdog()
+	return c, nil
+}
+
+// watchdog hangs up on a server that has frozen, since xgb would wait for it for ever. It ends with the connection.
+func (c *Conn) watchdog() {
+	for range time.Tick(time.Second) {
+		hangUp := time.AfterFunc(frozenAfter, func() { c.socket.Close() })
+		err := c.Flush()
+		if hangUp.Stop(); err != nil {
+			return
+		}
+	}
 }
 
 type address struct {
