@@ -53,7 +53,7 @@ func Verbs() []Spec {
 		{RightClick, of("target"), nil, "open its context menu"},
 		{Hover, of("target"), nil, "rest the pointer on it"},
 		{Drag, of("to"), of("target"), "drag from the target to the other place"},
-		{Scroll, of("direction"), of("target", "amount"), "turn the wheel up, down, left or right, by amount notches of about 3 lines each (3 if left out, 30 at most)"},
+		{Scroll, of("direction"), of("target", "amount"), "turn the wheel up, down, left or right, by amount notches (3 if left out, 30 at most)"},
 		{Type, of("text"), of("target"), `type at the keyboard focus, or into the target; it adds to what is there and replaces only selected text; \n presses Enter and \t Tab`},
 		{SetValue, of("target"), of("text"), "replace all that a field, cell or slider holds"},
 		{Select, of("target", "text"), nil, "choose the option with that text in a list, dropdown or autocomplete; it need not be open, nor the option in sight"},

@@ -119,9 +119,12 @@ func TestChromiumMarksFollowAScroll(t *testing.T) {
 	tr.complete(
 		batch(clickMark(`button "Add" near "Part 1"`), `"action": "read", "target": "Stock", "as": "stock"`,
 			`"action": "scroll", "target": "Stock", "direction": "down", "amount": 30`),
-		batch(clickMark(`button "Add" near "Part 59"`)),
+		batch(clickMark(`button "Add" near "Part 59"`), `"action": "scroll", "target": "Stock", "direction": "up", "amount": 3`),
+		batch(clickMark(`button "Add" near "Part 45"`), `"action": "scroll", "target": "Stock", "direction": "up", "amount": 1`),
+		batch(clickMark(`button "Add" near "Part 41"`)),
 	)
-	desktest.Eventually(t, "part 59 is added", func() bool { return form.Latest("add").Get("part") == "59" })
+	tr.wantTold(5, `"Total:" "4"`)
+	desktest.Eventually(t, "part 41 is added", func() bool { return form.Latest("add").Get("part") == "41" })
 }
 
 func TestCalcCells(t *testing.T) {

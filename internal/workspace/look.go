@@ -133,7 +133,7 @@ func treeIsBehind(before, after *som.Frame) bool {
 		was[text{e.Name, e.Bounds}] = true
 	}
 	return slices.ContainsFunc(after.Elements, func(e som.Element) bool {
-		return e.Role == platform.RoleText && e.Name != "" && was[text{e.Name, e.Bounds}] &&
+		return (e.Role == platform.RoleText || e.Role == platform.RoleCell || e.Role == platform.RoleItem) && e.Name != "" && was[text{e.Name, e.Bounds}] &&
 			before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}) > glyph
 	})
 }

@@ -194,3 +194,16 @@ func TestTheNextStartRepairsWhatAKilledOneLeft(t *testing.T) {
 		t.Errorf("the keyboard was\n%s\nand is\n%s", before, after)
 	}
 }
+
+func TestNoKeyOvertakesATabInCalc(t *testing.T) {
+	t.Parallel()
+	d := desktest.Desktop(t)
+	ws := desktest.Launch(t, d, "soffice --calc")
+	frame, want := desktest.Look(t, ws), strings.Repeat("a\t\t\tb\n\n", 12)+"c\t\t\td"
+	must(t, d.Type(t.Context(), frame.Window, want+"\n"))
+	must(t, d.Sync(t.Context(), frame.Window))
+	got, err := d.Read(t.Context(), find(t, frame, "Sheet Sheet1").Element, "")
+	if got = strings.ReplaceAll(got, "\n\t\t\t\n", "\n\n"); err != nil || got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -20,12 +20,18 @@ import (
 const (
 	// maxBurst bounds the keys that an app has yet to handle, and so how many can follow a stop or a change of focus.
 	maxBurst = 32
+	// echoQuiet ends the wait for keys that go on to an input method and back.
+	echoQuiet = 200 * time.Millisecond
+	// moveQuiet ends the wait for a Tab or an Enter on its own, which Calc carries out only once it is idle.
+	moveQuiet = 50 * time.Millisecond
 	// unpingedWait is given to an app that cannot say when it has read its keys.
 	unpingedWait = 100 * time.Millisecond
 )
 
 // A stroke is symbols that are held together.
 type stroke []xproto.Keysym
+
+func (s stroke) movesOn() bool { return s[0] == keysyms["tab"] || s[0] == keysyms["enter"] }
 
 // Press implements [platform.Input].
 func (d *Desktop) Press(ctx context.Context, w platform.Window, chord platform.Chord) error {
@@ -47,16 +53,14 @@ func (d *Desktop) Type(ctx context.Context, w platform.Window, text string) erro
 	}
 	if resume := ime.Suspend(ctx, d.config.Env); resume != nil {
 		defer resume()
-		defer d.awaitEcho(w)
+		defer d.awaitQuiet(w, echoQuiet)
 	}
 	return d.strike(ctx, w, strokes)
 }
 
-// awaitEcho waits until a window stops painting. Its keys go on to the input
-// method and back, after it has answered a ping.
-func (d *Desktop) awaitEcho(w platform.Window) {
-	const quiet, longest = 200 * time.Millisecond, 3 * time.Second
-	for deadline := time.After(longest); ; {
+// awaitQuiet waits until a window has painted nothing for a while, for work that goes on after it has answered a ping.
+func (d *Desktop) awaitQuiet(w platform.Window, quiet time.Duration) {
+	for deadline := time.After(10 * quiet); ; {
 		select {
 		case <-d.NextChange(w):
 		case <-time.After(quiet):
@@ -87,6 +91,7 @@ func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []strok
 		if len(burst) == 0 {
 			return fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key")
 		}
+		last := strokes[len(burst)-1]
 		strokes = strokes[len(burst):]
 		d.ledger.note(func(owed *debts) {
 			owed.Held = slices.Compact(slices.Sorted(slices.Values(slices.Concat(burst...))))
@@ -106,6 +111,9 @@ func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []strok
 		}
 		if err != nil {
 			return err
+		}
+		if len(burst) == 1 && len(strokes) > 0 && last.movesOn() {
+			d.awaitQuiet(w, moveQuiet)
 		}
 	}
 	return nil
@@ -162,7 +170,7 @@ func planBurst(layout keymap, strokes []stroke) (burst [][]xproto.Keycode, borro
 			codes = append(codes, layout.spare[slices.Index(borrowed, sym)])
 		}
 		burst = append(burst, codes)
-		if symbols[0] == keysyms["tab"] || symbols[0] == keysyms["enter"] {
+		if symbols.movesOn() {
 			break // an app may move its focus in its own time, and the next key must not overtake that
 		}
 	}
