@@ -6,7 +6,8 @@ linters:
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
   settings:
     misspell:
-      ignore-rules: [docter, modle, controll, unsubscibe]
+      # Slips that the tests make on purpose, and the keysym Control_L.
+      ignore-rules: [docter, modle, controll, unsubscibe, teh]
   exclusions:
     presets: [std-error-handling]
 formatters:
