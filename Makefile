@@ -1,24 +1,25 @@
 .PHONY: build test lint test-full bench demo
 
-# Tests start whole desktops, so they run one package at a time.
+# Tests start whole desktops, so they run one package at a time. Compiling first uses every core.
 GO_TEST = go test -count=1 -p 1
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/run-task ./cmd/run-task
 
 test: lint
+	CGO_ENABLED=1 go build -race ./...
 	CGO_ENABLED=1 $(GO_TEST) -race ./...
 
 lint:
 	@scripts/install.sh test
 	.tools/lint/bin/golangci-lint run
 	go vet -tags full ./...
-	GOOS=windows go build -o /dev/null ./cmd/run-task
-	GOOS=darwin go build -o /dev/null ./cmd/run-task
 
 # All the tests, and those that need a real model or an input method.
 test-full:
 	@scripts/install.sh full
+	GOOS=windows go build -o /dev/null ./cmd/run-task
+	GOOS=darwin go build -o /dev/null ./cmd/run-task
 	$(GO_TEST) -tags full -timeout 30m ./...
 
 bench: build
