@@ -24,7 +24,7 @@ test-full:
 
 bench: build
 	@scripts/install.sh test
-	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x ./bench
+	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -p 1 ./bench ./planner/...
 
 demo: build
 	@scripts/install.sh demo

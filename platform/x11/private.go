@@ -119,6 +119,7 @@ func (s *session) furnish() error {
 	return errors.Join(
 		os.CopyFS(s.dir, files),
 		os.Mkdir(filepath.Join(s.dir, "run"), 0o700),
+		os.Mkdir(filepath.Join(s.dir, "tmp"), 0o700),
 		os.WriteFile(filepath.Join(s.dir, "cookie"), xconn.AuthorityFile(cookie), 0o600),
 	)
 }
@@ -126,7 +127,7 @@ func (s *session) furnish() error {
 func privateEnv(base platform.Env, dir string) platform.Env {
 	env := base.With(
 		"HOME="+filepath.Join(dir, "home"), "XDG_RUNTIME_DIR="+filepath.Join(dir, "run"), "XAUTHORITY="+filepath.Join(dir, "cookie"),
-		"XDG_SESSION_TYPE=x11", "GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb", "SAL_USE_VCLPLUGIN=gtk3",
+		"TMPDIR="+filepath.Join(dir, "tmp"), "XDG_SESSION_TYPE=x11", "GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb", "SAL_USE_VCLPLUGIN=gtk3",
 		"GSK_RENDERER=cairo", "ACCESSIBILITY_ENABLED=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
 		// What would lead an app back to the person's own desktop:
 		"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_CURRENT_DESKTOP",

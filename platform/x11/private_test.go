@@ -84,6 +84,32 @@ func TestNothingOutlivesAKilledOwner(t *testing.T) {
 	})
 }
 
+func TestAnAppsTemporaryFilesGoWithTheDesktop(t *testing.T) {
+	t.Parallel()
+	var sockets []string
+	t.Run("browser and office", func(t *testing.T) {
+		d := desktest.Desktop(t)
+		ws := desktest.Launch(t, d, desktest.Browser("about:version"), "soffice --calc")
+		table, _ := os.ReadFile("/proc/net/unix")
+		for _, w := range append(desktest.Look(t, ws).Others, desktest.Look(t, ws).Window) {
+			open := desktest.Run(t, d, "sh", "-c", fmt.Sprintf("readlink /proc/%d/fd/*; true", w.PID))
+			for line := range strings.Lines(string(table)) {
+				if row := strings.Fields(line); len(row) == 8 && row[7][0] == '/' && strings.Contains(open, "socket:["+row[6]+"]") {
+					sockets = append(sockets, row[7])
+				}
+			}
+		}
+	})
+	if all := fmt.Sprint(sockets); !strings.Contains(all, "OSL_PIPE") || !strings.Contains(all, "SingletonSocket") {
+		t.Fatalf("the apps listened at %s", all)
+	}
+	for _, path := range sockets {
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s is left", path)
+		}
+	}
+}
+
 func TestAFrozenDisplayIsGivenUp(t *testing.T) {
 	t.Parallel()
 	d := desktest.Desktop(t)

@@ -50,7 +50,7 @@ func newSession() (*session, error) {
 
 // shortTempDir leaves room for the sockets inside, whose paths end at 107 bytes.
 func shortTempDir() string {
-	if dir := os.TempDir(); len(dir) <= 40 {
+	if dir := os.TempDir(); len(dir) <= 20 {
 		return dir
 	}
 	return "/tmp"

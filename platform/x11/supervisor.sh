@@ -8,13 +8,20 @@ read -r socket
 while read -r _; do :; done
 
 # A program that left the group is known by the environment it inherited from us.
+members() {
+	grep -lszxF "XDG_RUNTIME_DIR=$dir/run" /proc/[0-9]*/environ | cut -d/ -f3
+}
+
 signal_all() {
 	[ -n "$group" ] && kill -s "$1" -- "-$group"
-	for environ in $(grep -lszxF "XDG_RUNTIME_DIR=$dir/run" /proc/[0-9]*/environ); do
-		pid=${environ#/proc/}
-		kill -s "$1" "${pid%/environ}"
-	done
+	for pid in $(members); do kill -s "$1" "$pid"; done
 }
+
+# LibreOffice listens in /tmp whatever TMPDIR says, and does not tidy up when it is ended.
+for pid in $(members); do readlink "/proc/$pid/fd/"*; done | awk '
+	FILENAME == "-" { ours[$0] }
+	$8 ~ "^/tmp/OSL_PIPE_[A-Za-z0-9_]*$" && ("socket:[" $7 "]") in ours { print $8 }
+' - /proc/net/unix | xargs rm -f
 
 # Xvfb removes its own socket, if it is asked and given a moment.
 signal_all TERM

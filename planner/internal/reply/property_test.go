@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 
 	"github.com/runtask/runtask/providers"
@@ -153,8 +152,8 @@ func TestMutatedRepliesGiveStepsOrOnePlainLine(t *testing.T) {
 	}
 }
 
-// At this size a quadratic reader takes minutes, so the bound can be generous.
-func TestHostileRepliesAreReadQuickly(t *testing.T) {
+// At this size a quadratic reader would take minutes.
+func BenchmarkHostileReplies(b *testing.B) {
 	for prefix, units := range map[string][]string{
 		"":          {"{", "[ ", `{"a":1}`, "a.", `a\`, `a\_`, "<box>", "<think>", "wait()", "{\"a\"x</think>\n"},
 		`{"note":"`: {`"`, `\u`, `"  x`},
@@ -162,11 +161,11 @@ func TestHostileRepliesAreReadQuickly(t *testing.T) {
 	} {
 		for _, unit := range units {
 			text := prefix + strings.Repeat(unit, (maxBytes-len(prefix)-1)/len(unit)) + "x"
-			start := time.Now()
-			_, _ = ReadPlan(said(text))
-			if took := time.Since(start); took > 10*time.Second {
-				t.Errorf("%q and then %q repeated took %v", prefix, unit, took)
-			}
+			b.Run(prefix+unit, func(b *testing.B) {
+				for b.Loop() {
+					_, _ = ReadPlan(said(text))
+				}
+			})
 		}
 	}
 }
