@@ -104,8 +104,8 @@ func TestGivingUpAndAsking(t *testing.T) {
 	result := tr.run(ask, ask, batch(`"action": "fail", "text": "no such menu"`))
 	tr.wantEnd(result, loop.Failed, loop.GaveUp)
 	tr.wantTold(3, "they answered: 4711")
-	if !strings.Contains(result.Summary, "no such menu") {
-		t.Errorf("summary is %q", result.Summary)
+	if !strings.Contains(result.Summary, "no such menu") || !strings.HasPrefix(result.Error.Hint, "if what it says makes no sense") {
+		t.Errorf("summary is %q, and hint %q", result.Summary, result.Error.Hint)
 	}
 }
 

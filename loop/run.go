@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"os"
 	"strings"
@@ -174,10 +173,7 @@ func (r *run) finish(err error) (Result, error) {
 	r.result.Status = Completed
 	if err != nil {
 		r.result.fail(err)
-		if r.tally.modelIsWeak(r.result) {
-			r.result.Error.Hint = fmt.Sprintf("the model looks too weak for this: %d of its %d replies were unusable, untrue or of no effect; try a stronger one (run-task setup)",
-				min(r.tally.mistakes(), r.result.ModelCalls), r.result.ModelCalls)
-		}
+		r.result.Error.Hint = r.tally.hint(r.result)
 	} else if len(r.task.Expect) > 0 {
 		r.result.Verified = ByChecks
 	}

@@ -1,7 +1,9 @@
 package loop
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/gate"
@@ -56,9 +58,18 @@ func (t *tally) stuck(calls int) error {
 
 func (t *tally) mistakes() int { return t.badReplies + t.falseClaims + t.wastedRounds }
 
-// modelIsWeak reports whether most replies were mistakes, in a run that the model alone lost.
-func (t *tally) modelIsWeak(r Result) bool {
-	lostByModel := r.Reason == Stuck || r.Reason == CheckFailed || r.Reason == LimitReached || r.Reason == GaveUp
+// hint is the hint for a run that failed. It doubts the model, if the model alone lost the run.
+func (t *tally) hint(r Result) string {
+	stopped := r.Reason == GaveUp || r.Reason == NeedsInput
+	lostByModel := stopped || r.Reason == Stuck || r.Reason == CheckFailed || r.Reason == LimitReached
 	didNothing := !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Effect == string(gate.Changed) })
-	return lostByModel && !t.checkUnclear && t.lastGap != platform.Hung && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing)
+	switch {
+	case !lostByModel || t.checkUnclear || t.lastGap == platform.Hung:
+	case r.Reason != NeedsInput && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing):
+		return fmt.Sprintf("the model looks too weak for this: %d of its %d replies were unusable, untrue or of no effect; try a stronger one (run-task setup)",
+			min(t.mistakes(), r.ModelCalls), r.ModelCalls)
+	case stopped && didNothing:
+		return strings.TrimPrefix(r.Error.Hint+"; if what it says makes no sense, the model is too weak (run-task doctor tests it)", "; ")
+	}
+	return r.Error.Hint
 }

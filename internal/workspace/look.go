@@ -132,10 +132,15 @@ func treeIsBehind(before, after *som.Frame) bool {
 	for _, e := range before.Elements {
 		was[text{e.Name, e.Bounds}] = true
 	}
-	return slices.ContainsFunc(after.Elements, func(e som.Element) bool {
-		return (e.Role == platform.RoleText || e.Role == platform.RoleCell || e.Role == platform.RoleItem) && e.Name != "" && was[text{e.Name, e.Bounds}] &&
-			before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}) > glyph
-	})
+	for i, e := range after.Elements {
+		// A cell that holds a button changes with the button's highlight.
+		isText := e.Role == platform.RoleText || (e.Role == platform.RoleCell || e.Role == platform.RoleItem) &&
+			!slices.ContainsFunc(after.Elements[i:], func(child som.Element) bool { return child.Parent == i })
+		if isText && e.Name != "" && was[text{e.Name, e.Bounds}] && before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}) > glyph {
+			return true
+		}
+	}
+	return false
 }
 
 func pauseFor(f *som.Frame) time.Duration {
