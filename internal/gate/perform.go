@@ -83,7 +83,14 @@ func (g *Gate) drag(ctx context.Context, t *attempt) (err error) {
 
 func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction string, notches int) error {
 	towards := map[string]image.Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[direction]
-	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Scroll(ctx, at, towards.Mul(notches)) })
+	return g.send(ctx, t, func() error {
+		err := g.Workspace.Desktop.Scroll(ctx, at, towards.Mul(notches))
+		if err == nil && t.before.Lags { // here the tree is sure to be behind, whether or not that shows
+			workspace.Await(ctx, nil, workspace.BrowserLag)
+			t.Settling += workspace.BrowserLag
+		}
+		return err
+	})
 }
 
 func (g *Gate) await(ctx context.Context, t *attempt, limit time.Duration) error {

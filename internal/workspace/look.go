@@ -19,8 +19,8 @@ const (
 	quiet = 50 * time.Millisecond
 	// longQuiet is for browsers, for dialogs, which often act on a timer, and for windows that have just come to the front.
 	longQuiet = 200 * time.Millisecond
-	// browserLag is how long after painting a browser may take to say that things have moved.
-	browserLag = 650 * time.Millisecond
+	// BrowserLag is how long after painting a browser may take to say that things have moved.
+	BrowserLag = 650 * time.Millisecond
 	// maxSettle ends the wait for a window that never stops painting.
 	maxSettle = 2 * time.Second
 )
@@ -112,7 +112,7 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 			pause, window = longQuiet, after.Window
 			continue
 		case after.Lags && !awaitedTree && treeIsBehind(before, after):
-			pause, awaitedTree = browserLag-pause, true
+			pause, awaitedTree = BrowserLag-pause, true
 			continue
 		case after.Gap == "" && after.SameTree(before) && Await(limited, after.Changed(), firstChange-time.Since(began)):
 			continue // only a highlight had been painted so far
@@ -121,7 +121,9 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 	}
 }
 
-// treeIsBehind reports whether some text is said to be as and where it was, and is not drawn so.
+// treeIsBehind reports whether some text is said to be as and where it was, and is
+// not drawn so. It also doubts a tree that has lost text: rows that a scroll
+// took away go at once, and those that it brought come late.
 func treeIsBehind(before, after *som.Frame) bool {
 	const glyph = 12 // pixels
 	type text struct {
@@ -140,7 +142,16 @@ func treeIsBehind(before, after *som.Frame) bool {
 			return true
 		}
 	}
-	return false
+	return textsInSight(after) < textsInSight(before)
+}
+
+func textsInSight(f *som.Frame) (count int) {
+	for _, e := range f.Elements {
+		if e.Role == platform.RoleText && e.Name != "" && e.Visible() {
+			count++
+		}
+	}
+	return count
 }
 
 func pauseFor(f *som.Frame) time.Duration {
