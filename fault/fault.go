@@ -28,8 +28,14 @@ const (
 	FocusFailed     Code = "focus_failed"
 	AppHung         Code = "app_hung"
 	AppCrashed      Code = "app_crashed"
-	HardDenied      Code = "hard_denied"
-	Cancelled       Code = "cancelled_by_user"
+	GuardFailed     Code = "guard_failed" // the action's guard does not hold
+	Repeated        Code = "repeated"     // the action was tried, and is not sent again
+
+	Busy          Code = "desktop_busy" // another run holds the desktop
+	ScreenLocked  Code = "screen_locked"
+	HardDenied    Code = "hard_denied"    // nothing can allow it
+	NeedsApproval Code = "needs_approval" // nobody has allowed it
+	Cancelled     Code = "cancelled_by_user"
 )
 
 // An Error says what went wrong, what was seen, and what to do about it.

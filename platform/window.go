@@ -25,6 +25,8 @@ type Window struct {
 	App string
 	// PID is the process that draws it, or 0 if that is unknown.
 	PID int
+	// Program is the name of that process's program, such as "mousepad".
+	Program string
 	// Owner is the window that a dialog belongs to.
 	Owner WindowID
 	// Bounds is what the app draws, and Outer adds the title bar and borders.
@@ -33,6 +35,7 @@ type Window struct {
 	Active bool // it has the keyboard
 	Modal  bool // it blocks its owner
 	Hidden bool // it is minimised, or on another workspace
-	// Host is set for a window of the program that started us, such as our terminal.
-	Host bool
+	// OffLimits is set for a window that is never worked in, listed or shown.
+	// A back end sets it for the program that started us, such as our terminal.
+	OffLimits bool
 }

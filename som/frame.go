@@ -63,7 +63,7 @@ func Observe(ctx context.Context, d platform.Desktop, stack []platform.Window, w
 		switch {
 		case belongsWith(w, window, stack):
 			f.Shown = append(f.Shown, w)
-		case w.Kind == platform.Normal && !w.Host:
+		case w.Kind == platform.Normal && !w.OffLimits:
 			f.Others = append(f.Others, w)
 		}
 	}

@@ -104,7 +104,7 @@ func (c *Checker) findWindow(ctx context.Context, title string) (finding, error)
 	stack, err := c.Workspace.Stack(ctx)
 	var titles []string
 	for _, w := range stack {
-		if w.Kind != platform.Normal || w.Host { // our terminal's title may well quote the check
+		if w.Kind != platform.Normal || w.OffLimits { // our terminal's title may well quote the check
 			continue
 		}
 		if workspace.IsCalled(w, title) {

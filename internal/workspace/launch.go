@@ -66,7 +66,7 @@ func (ws *Workspace) awaitWindow(ctx context.Context, l launch, before []platfor
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(stack, func(w platform.Window) bool { return w.Host && l.process.Owns(w.PID) }) {
+		if slices.ContainsFunc(stack, func(w platform.Window) bool { return w.OffLimits && l.process.Owns(w.PID) }) {
 			return fault.New(fault.HardDenied, "%s is a terminal, or is excluded", l.name).WithHint("launch another app, or change --exclude")
 		}
 		for _, w := range workable(stack) {

@@ -39,14 +39,14 @@ func New(d platform.Desktop, exclude []string) *Workspace {
 	return &Workspace{Desktop: d, exclude: exclude, member: map[platform.WindowID]bool{}, pids: map[int]bool{}}
 }
 
-// Stack lists all windows, front to back, with Host set on those that are off limits.
+// Stack lists all windows, front to back, with OffLimits set on those that are off limits.
 func (ws *Workspace) Stack(ctx context.Context) ([]platform.Window, error) {
 	stack, err := ws.Desktop.Windows(ctx)
 	maps.DeleteFunc(ws.member, func(id platform.WindowID, _ bool) bool { // a later window may get the same id
 		return !slices.ContainsFunc(stack, func(w platform.Window) bool { return w.ID == id })
 	})
 	for i, w := range slices.Backward(stack) { // owners before their dialogs
-		stack[i].Host = w.Host || ws.isOffLimits(w)
+		stack[i].OffLimits = w.OffLimits || ws.isOffLimits(w)
 		if _, seen := ws.member[w.ID]; !seen && w.Kind == platform.Normal {
 			ws.member[w.ID] = ws.pids[w.PID] || ws.member[w.Owner] ||
 				slices.ContainsFunc(ws.launched, func(l launch) bool { return l.process.Owns(w.PID) })
@@ -77,7 +77,7 @@ func (ws *Workspace) Own(stack []platform.Window) []platform.Window {
 }
 
 func workable(stack []platform.Window) []platform.Window {
-	return slices.DeleteFunc(slices.Clone(stack), func(w platform.Window) bool { return w.Kind != platform.Normal || w.Host })
+	return slices.DeleteFunc(slices.Clone(stack), func(w platform.Window) bool { return w.Kind != platform.Normal || w.OffLimits })
 }
 
 // join makes a window the run's, with the dialogs that it already has.

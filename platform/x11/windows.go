@@ -16,6 +16,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/apps"
 )
 
 const activateTimeout = 2 * time.Second
@@ -96,7 +97,8 @@ func (d *Desktop) describe(top, client xproto.Window) platform.Window {
 	w.Kind = d.kindOf(types.Numbers(), attributes.OverrideRedirect)
 	w.Modal = d.holds(states.Numbers(), "_NET_WM_STATE_MODAL")
 	w.PID = d.pidOf(client)
-	w.Host = d.hosts[w.PID] || d.config.Env.Get("WINDOWID") == strconv.Itoa(int(client))
+	w.Program = apps.Program(w.PID)
+	w.OffLimits = d.hosts[w.PID] || d.config.Env.Get("WINDOWID") == strconv.Itoa(int(client))
 	if w.Kind == platform.Normal && client == top && w.Title == "" && w.App == "" {
 		w.Kind = platform.Shell // a window manager's own, or a frame that is about to get its client
 	}

@@ -96,6 +96,14 @@ func (p *process) Owns(pid int) bool {
 	return strings.Contains(string(environ), p.tag+"\x00") || slices.Contains(lineage(pid), p.pid)
 }
 
+// Program returns the name that a process was started by, or "".
+func Program(pid int) string {
+	commandLine, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	path, _, _ := strings.Cut(string(commandLine), "\x00")
+	path, _, _ = strings.Cut(path, " -") // Chromium rewrites its arguments as one
+	return path[strings.LastIndex(path, "/")+1:]
+}
+
 // Ancestors returns the processes that started this one, such as its shell and its terminal.
 func Ancestors() map[int]bool {
 	ancestors := map[int]bool{}
