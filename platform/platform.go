@@ -7,6 +7,7 @@ package platform
 
 import (
 	"context"
+	"errors"
 	"image"
 	"os"
 )
@@ -17,6 +18,7 @@ type Desktop interface {
 	Accessibility
 	Input
 	Launcher
+	Seat
 	// Close releases whatever is still held down, and lets go of the desktop.
 	Close() error
 }
@@ -61,19 +63,27 @@ type Accessibility interface {
 
 // Input is the keyboard and the pointer. No call leaves anything held down,
 // even when it is cancelled.
+//
+// A button goes down only if w is the window at that point: a popup, if the
+// point is in one. Otherwise the call fails with fault.StaleScreenshot. During
+// a [Hold], input waits while the person moves the pointer, and fails with
+// fault.StaleSnapshot if they press a key or a button.
 type Input interface {
 	Pointer(ctx context.Context) (image.Point, error)
 	Move(ctx context.Context, to image.Point) error
-	Click(ctx context.Context, at image.Point, button Button, times int) error
-	Drag(ctx context.Context, from, to image.Point) error
+	Click(ctx context.Context, w Window, at image.Point, button Button, times int) error
+	Drag(ctx context.Context, w Window, from, to image.Point) error
 	// Scroll turns the wheel by notches: positive is right and down.
-	Scroll(ctx context.Context, at, notches image.Point) error
+	Scroll(ctx context.Context, w Window, at, notches image.Point) error
 	// Press sends a chord to w, which must have the keyboard.
 	Press(ctx context.Context, w Window, chord Chord) error
 	// Type sends exactly text to w, which must have the keyboard, whatever the
 	// layout. A newline is Enter and a tab is Tab. It stops if the focus moves.
 	Type(ctx context.Context, w Window, text string) error
 }
+
+// ErrNotSent is wrapped by an error of [Input] if no key or button went down. The pointer may have moved.
+var ErrNotSent = errors.New("no input was sent")
 
 // A Button is a button of the pointer.
 type Button int

@@ -6,9 +6,10 @@ cd "$(dirname "$0")/.."
 
 desktop="xvfb jwm dbus-daemon dbus-bin at-spi2-core fonts-dejavu-core galculator"
 apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice-gtk3 x11-apps xterm
+	i3lock suckless-tools xcompmgr
 	dconf-gsettings-backend adwaita-icon-theme librsvg2-common"
 # The tests judge by tools that are not ours, and the race detector needs a C compiler.
-judges="xdotool xinput x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
+judges="xdotool xinput xclip x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
 
 packages() {

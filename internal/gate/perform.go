@@ -24,9 +24,9 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 	case action.Click:
 		return g.click(ctx, t, t.at.Point)
 	case action.DoubleClick:
-		return g.send(ctx, t, func() error { return d.Click(ctx, t.at.Point, platform.Left, 2) })
+		return g.send(ctx, t, func() error { return d.Click(ctx, t.latest().Window, t.at.Point, platform.Left, 2) })
 	case action.RightClick:
-		return g.send(ctx, t, func() error { return d.Click(ctx, t.at.Point, platform.Right, 1) })
+		return g.send(ctx, t, func() error { return d.Click(ctx, t.latest().Window, t.at.Point, platform.Right, 1) })
 	case action.Hover:
 		return g.hover(ctx, t)
 	case action.Drag:
@@ -56,7 +56,7 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 }
 
 func (g *Gate) click(ctx context.Context, t *attempt, at image.Point) error {
-	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Click(ctx, at, platform.Left, 1) })
+	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Click(ctx, t.latest().Window, at, platform.Left, 1) })
 }
 
 func (g *Gate) hover(ctx context.Context, t *attempt) error {
@@ -78,13 +78,13 @@ func (g *Gate) drag(ctx context.Context, t *attempt) (err error) {
 			return fault.New(fault.NotFound, "drag needs a target: the pointer is not in the task's window")
 		}
 	}
-	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Drag(ctx, from, t.to.Point) })
+	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Drag(ctx, t.latest().Window, from, t.to.Point) })
 }
 
 func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction string, notches int) error {
 	towards := map[string]image.Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[direction]
 	return g.send(ctx, t, func() error {
-		err := g.Workspace.Desktop.Scroll(ctx, at, towards.Mul(notches))
+		err := g.Workspace.Desktop.Scroll(ctx, t.latest().Window, at, towards.Mul(notches))
 		if err == nil && t.before.Lags { // here the tree is sure to be behind, whether or not that shows
 			workspace.Await(ctx, nil, workspace.BrowserLag)
 			t.Settling += workspace.BrowserLag

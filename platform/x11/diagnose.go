@@ -49,7 +49,7 @@ func (d *Desktop) CheckInput(ctx context.Context) error {
 	}
 	defer d.ledger.settle()
 	d.ledger.note(func(owed *debts) { owed.Held = shift })
-	fake(d.x, xproto.KeyPress, byte(shift[0]))
+	d.newGesture().push(xproto.KeyPress, byte(shift[0]))
 	if state, err := xproto.QueryPointer(d.x.Conn, d.x.Root).Reply(); err != nil || state.Mask&xproto.ModMaskShift == 0 {
 		return ignored("keys")
 	}

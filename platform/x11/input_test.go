@@ -106,7 +106,7 @@ func TestTypingIsExactInChromium(t *testing.T) {
 	desktest.Eventually(t, "the field has the keyboard", func() bool {
 		field := find(t, desktest.Look(t, ws), "Name")
 		if !field.State.Has(platform.Focused) {
-			must(t, d.Click(t.Context(), field.Centre(), platform.Left, 1))
+			must(t, d.Click(t.Context(), frame.Window, field.Centre(), platform.Left, 1))
 		}
 		return field.State.Has(platform.Focused)
 	})
@@ -146,8 +146,10 @@ func TestCancellingLeavesNothingHeld(t *testing.T) {
 	defer d.Close()
 	window, before := desktest.Look(t, ws).Window, keyboardState(t, private)
 	for name, input := range map[string]func(context.Context) error{
-		"typing":   func(ctx context.Context) error { return d.Type(ctx, window, strings.Repeat("A合", 5000)) },
-		"dragging": func(ctx context.Context) error { return d.Drag(ctx, image.Pt(50, 200), image.Pt(300, 300)) },
+		"typing": func(ctx context.Context) error { return d.Type(ctx, window, strings.Repeat("A合", 5000)) },
+		"dragging": func(ctx context.Context) error {
+			return d.Drag(ctx, window, window.Bounds.Min.Add(image.Pt(50, 200)), image.Pt(300, 300))
+		},
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		if err := input(ctx); !errors.Is(err, context.DeadlineExceeded) {

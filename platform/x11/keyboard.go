@@ -4,6 +4,7 @@ package x11
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 	"unicode"
@@ -39,7 +40,7 @@ func (d *Desktop) Press(ctx context.Context, w platform.Window, chord platform.C
 	for _, key := range chord {
 		held = append(held, keysymOf(key))
 	}
-	return d.strike(ctx, w, []stroke{held})
+	return d.perform(func(g *gesture) error { return g.strike(ctx, w, []stroke{held}) })
 }
 
 // Type implements [platform.Input].
@@ -47,15 +48,17 @@ func (d *Desktop) Type(ctx context.Context, w platform.Window, text string) erro
 	var strokes []stroke
 	for _, r := range textfile.Newlines(text) {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return fault.New(fault.Usage, "cannot type the control character %U", r)
+			return notSent{fault.New(fault.Usage, "cannot type the control character %U", r)}
 		}
 		strokes = append(strokes, stroke{keysymOf(platform.Key(r))})
 	}
-	if resume := ime.Suspend(ctx, d.config.Env); resume != nil {
-		defer resume()
-		defer d.awaitQuiet(w, echoQuiet)
-	}
-	return d.strike(ctx, w, strokes)
+	return d.perform(func(g *gesture) error {
+		if resume := ime.Suspend(ctx, d.config.Env); resume != nil {
+			defer resume()
+			defer d.awaitQuiet(w, echoQuiet)
+		}
+		return g.strike(ctx, w, strokes)
+	})
 }
 
 // awaitQuiet waits until a window has painted nothing for a while, for work that goes on after it has answered a ping.
@@ -73,47 +76,42 @@ func (d *Desktop) awaitQuiet(w platform.Window, quiet time.Duration) {
 
 // strike sends strokes in bursts. Symbols that the layout lacks are bound to
 // spare keycodes, which are not bound anew until the app has read them.
-func (d *Desktop) strike(ctx context.Context, w platform.Window, strokes []stroke) error {
-	layout, err := readKeymap(d.x)
+func (g *gesture) strike(ctx context.Context, w platform.Window, strokes []stroke) error {
+	layout, err := readKeymap(g.x)
 	if err != nil {
-		return d.gone(err)
+		return g.gone(err)
 	}
-	defer d.ledger.settle()
-	if err := d.liftLocks(strokes); err != nil {
+	defer g.ledger.settle()
+	if err := g.liftLocks(strokes); err != nil {
 		return err
 	}
-	total, focused := len(strokes), d.focusedTopLevel()
-	for len(strokes) > 0 {
-		if d.focusedTopLevel() != focused {
-			return fault.New(fault.FocusFailed, "another window took the keyboard after %d of %d characters", total-len(strokes), total)
-		}
-		burst, borrowed := planBurst(layout, strokes[:min(len(strokes), d.burstLength())])
+	wasGrabbed := g.keyboardGrabbed()
+	hasFocus := func() error { return g.checkFocus(ctx, w, wasGrabbed) }
+	for done := 0; done < len(strokes); {
+		burst, borrowed := planBurst(layout, strokes[done:min(len(strokes), done+g.burstLength())])
 		if len(burst) == 0 {
 			return fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key")
 		}
-		last := strokes[len(burst)-1]
-		strokes = strokes[len(burst):]
-		d.ledger.note(func(owed *debts) {
-			owed.Held = slices.Compact(slices.Sorted(slices.Values(slices.Concat(burst...))))
-			if len(borrowed) > len(owed.Borrowed) {
-				owed.Borrowed = layout.spare[:len(borrowed)]
-			}
-		})
-		if err := d.borrow(ctx, w, layout.spare, borrowed); err != nil {
+		if err := g.borrow(ctx, w, layout.spare, borrowed); err != nil {
 			return err
 		}
-		err := d.sendBurst(ctx, burst)
-		if len(borrowed) > 0 || len(strokes) > 0 {
-			// Even a cancelled burst must be read before its keys lose their meaning.
-			if waitErr := d.awaitKeysRead(context.WithoutCancel(ctx), w); err == nil {
-				err = waitErr
+		if err := g.send(ctx, hasFocus, func() { g.tapKeys(burst) }); err != nil {
+			if len(strokes) > 1 {
+				err = fmt.Errorf("%w after %d of %d characters", err, done, len(strokes))
 			}
-		}
-		if err != nil {
 			return err
 		}
-		if len(burst) == 1 && len(strokes) > 0 && last.movesOn() {
-			d.awaitQuiet(w, moveQuiet)
+		done += len(burst)
+		more := done < len(strokes)
+		_ = pause(ctx, g.config.KeyDelay) // the next burst sees a cancellation
+		if len(borrowed) > 0 || more {
+			// Even after a stop, keys must be read before they lose their meaning.
+			if err := g.awaitKeysRead(context.WithoutCancel(ctx), w); err != nil {
+				return err
+			}
+		}
+		if len(burst) == 1 && more && strokes[done-1].movesOn() {
+			g.awaitQuiet(w, moveQuiet)
 		}
 	}
 	return nil
@@ -124,6 +122,7 @@ func (d *Desktop) borrow(ctx context.Context, w platform.Window, spare []xproto.
 	if len(symbols) == 0 {
 		return nil
 	}
+	d.ledger.note(func(owed *debts) { owed.Borrowed = spare[:max(len(symbols), len(owed.Borrowed))] })
 	for i, sym := range symbols {
 		bindKey(d.x, spare[i], sym)
 	}
@@ -177,23 +176,18 @@ func planBurst(layout keymap, strokes []stroke) (burst [][]xproto.Keycode, borro
 	return burst, borrowed
 }
 
-// sendBurst stops only between strokes, when no key is down.
-func (d *Desktop) sendBurst(ctx context.Context, burst [][]xproto.Keycode) error {
+// tapKeys leaves no key down.
+func (g *gesture) tapKeys(burst [][]xproto.Keycode) {
+	g.ledger.note(func(owed *debts) { owed.Held = slices.Compact(slices.Sorted(slices.Values(slices.Concat(burst...)))) })
 	for _, codes := range burst {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		for _, code := range codes {
-			fake(d.x, xproto.KeyPress, byte(code))
+			g.push(xproto.KeyPress, byte(code))
 		}
 		for _, code := range slices.Backward(codes) {
-			fake(d.x, xproto.KeyRelease, byte(code))
-		}
-		if d.config.KeyDelay > 0 {
-			_ = pause(ctx, d.config.KeyDelay) // the next stroke sees a cancellation
+			fake(g.x, xproto.KeyRelease, byte(code))
 		}
 	}
-	return d.gone(d.x.Flush())
+	g.ledger.note(func(owed *debts) { owed.Held = nil })
 }
 
 func (d *Desktop) awaitKeysRead(ctx context.Context, w platform.Window) error {

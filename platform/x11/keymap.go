@@ -50,6 +50,8 @@ type keymap struct {
 	keysFor map[xproto.Keysym][]xproto.Keycode
 	// spare holds the keycodes that mean nothing, and can be bound to anything.
 	spare []xproto.Keycode
+	// escapes holds every key that is Esc, as Caps Lock may be too.
+	escapes []xproto.Keycode
 }
 
 func readKeymap(x *xconn.Conn) (keymap, error) {
@@ -62,6 +64,9 @@ func readKeymap(x *xconn.Conn) (keymap, error) {
 	rows := slices.Collect(slices.Chunk(reply.Keysyms, int(reply.KeysymsPerKeycode)))
 	for i, row := range rows {
 		code := first + xproto.Keycode(i)
+		if row[0] == keysyms["escape"] {
+			m.escapes = append(m.escapes, code)
+		}
 		if slices.Max(row) == noSymbol && code > 8 { // toolkits take keycode 8 for "none"
 			m.spare = append(m.spare, code)
 		} else if m.keysFor[row[0]] == nil {

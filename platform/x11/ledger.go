@@ -44,10 +44,8 @@ func openLedger(x *xconn.Conn) (*ledger, error) {
 	l.owed = debts{}
 
 	var err error
-	if l.self, err = xproto.NewWindowId(x.Conn); err != nil {
-		return nil, err
-	}
-	return l, xproto.CreateWindowChecked(x.Conn, 0, l.self, x.Root, -1, -1, 1, 1, 0, xproto.WindowClassInputOnly, 0, 0, nil).Check()
+	l.self, err = x.NewHiddenWindow()
+	return l, err
 }
 
 // note records a debt. Call it before running the debt up.
@@ -57,8 +55,7 @@ func (l *ledger) note(change func(*debts)) {
 	l.owed.Debtor = l.self
 	change(&l.owed)
 	record, _ := json.Marshal(l.owed)
-	xproto.ChangeProperty(l.x.Conn, xproto.PropModeReplace, l.x.Root, l.x.Atom(ledgerProperty),
-		xproto.AtomString, 8, uint32(len(record)), record)
+	l.x.SetProperty(l.x.Root, ledgerProperty, xproto.AtomString, record)
 }
 
 // settle undoes all that is owed.

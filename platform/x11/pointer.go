@@ -5,6 +5,7 @@ package x11
 import (
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
@@ -34,84 +35,177 @@ const (
 // betweenClicks keeps two clicks out of the same millisecond, where Chromium takes them for one.
 const betweenClicks = 10 * time.Millisecond
 
+// thawWithin is how long the pointer may stay frozen, as it does until the window manager has passed on an earlier click.
+const thawWithin = 500 * time.Millisecond
+
 // Pointer implements [platform.Input].
 func (d *Desktop) Pointer(context.Context) (image.Point, error) {
-	reply, err := xproto.QueryPointer(d.x.Conn, d.x.Root).Reply()
+	at, _, err := pointerOf(d.x)
+	return at, d.gone(err)
+}
+
+// pointerOf returns where the pointer is, and the child of the root that would get a click there.
+func pointerOf(x *xconn.Conn) (at image.Point, over xproto.Window, err error) {
+	reply, err := xproto.QueryPointer(x.Conn, x.Root).Reply()
 	if err != nil {
-		return image.Point{}, d.gone(err)
+		return image.Point{}, 0, err
 	}
-	return image.Pt(int(reply.RootX), int(reply.RootY)), nil
+	return image.Pt(int(reply.RootX), int(reply.RootY)), reply.Child, nil
 }
 
 // Move implements [platform.Input].
 func (d *Desktop) Move(ctx context.Context, to image.Point) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if !to.In(d.bounds) {
-		return fault.New(fault.Usage, "point %v is outside the screen %v", to, d.bounds)
-	}
-	xtest.FakeInput(d.x.Conn, xproto.MotionNotify, 0, 0, d.x.Root, int16(to.X), int16(to.Y), 0)
-	return d.gone(d.x.Flush())
+	return d.perform(func(g *gesture) error { return g.move(ctx, to) })
 }
 
 // Click implements [platform.Input].
-func (d *Desktop) Click(ctx context.Context, at image.Point, button platform.Button, times int) error {
-	if err := d.Move(ctx, at); err != nil {
-		return err
-	}
+func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
 	code := map[platform.Button]byte{platform.Left: buttonLeft, platform.Right: buttonRight}[button]
-	for click := range times {
-		if click > 0 {
-			if err := pause(ctx, betweenClicks); err != nil {
+	return d.perform(func(g *gesture) error {
+		for click := range times {
+			if click > 0 {
+				_ = pause(ctx, betweenClicks) // the next click sees a cancellation
+			}
+			if err := g.sendAt(ctx, w, at, func() { g.tapButton(code, 1) }); err != nil {
 				return err
 			}
 		}
-		if err := d.tapButton(code, 1); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // Scroll implements [platform.Input].
-func (d *Desktop) Scroll(ctx context.Context, at, notches image.Point) error {
-	if err := d.Move(ctx, at); err != nil {
-		return err
-	}
-	for wheel, times := range map[byte]int{wheelDown: notches.Y, wheelUp: -notches.Y, wheelRight: notches.X, wheelLeft: -notches.X} {
-		if err := d.tapButton(wheel, times); err != nil {
-			return err
-		}
-	}
-	return nil
+func (d *Desktop) Scroll(ctx context.Context, w platform.Window, at, notches image.Point) error {
+	return d.perform(func(g *gesture) error {
+		return g.sendAt(ctx, w, at, func() {
+			g.tapButton(wheelDown, notches.Y)
+			g.tapButton(wheelUp, -notches.Y)
+			g.tapButton(wheelRight, notches.X)
+			g.tapButton(wheelLeft, -notches.X)
+		})
+	})
 }
 
 // Drag implements [platform.Input].
-func (d *Desktop) Drag(ctx context.Context, from, to image.Point) error {
-	if err := d.Move(ctx, from); err != nil {
-		return err
-	}
-	defer d.ledger.settle() // which lets go of the button
-	d.ledger.note(func(owed *debts) { owed.Button = buttonLeft })
-	fake(d.x, xproto.ButtonPress, buttonLeft)
-	for stride := 1; stride <= dragStrides; stride++ {
-		if err := pause(ctx, dragStride); err != nil {
+func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Point) error {
+	return d.perform(func(g *gesture) error {
+		if err := d.checkOnScreen(to); err != nil {
 			return err
 		}
-		if err := d.Move(ctx, from.Add(to.Sub(from).Mul(stride).Div(dragStrides))); err != nil {
+		target, err := d.windowAt(to)
+		if err != nil {
+			return err
+		}
+		defer d.ledger.settle() // which lets go of the button, if the drop did not
+		err = g.sendAt(ctx, w, from, func() {
+			d.ledger.note(func(owed *debts) { owed.Button = buttonLeft })
+			g.push(xproto.ButtonPress, buttonLeft)
+		})
+		if err != nil {
+			return err
+		}
+		if err = g.carry(ctx, from, to); err == nil {
+			err = g.send(ctx, func() error { return d.checkDrop(w, target, to) }, d.ledger.settle)
+		}
+		if err != nil {
+			g.jump(from) // where letting go does least
+		}
+		return err
+	})
+}
+
+func (g *gesture) carry(ctx context.Context, from, to image.Point) error {
+	for stride := 1; stride <= dragStrides; stride++ {
+		_ = pause(ctx, dragStride) // the move sees a cancellation
+		if err := g.move(ctx, from.Add(to.Sub(from).Mul(stride).Div(dragStrides))); err != nil {
 			return err
 		}
 	}
 	return pause(ctx, 4*dragStride) // the drop target must accept before the button is let go
 }
 
-func (d *Desktop) tapButton(button byte, times int) error {
-	for range times {
-		fake(d.x, xproto.ButtonPress, button)
-		fake(d.x, xproto.ButtonRelease, button)
+// sendAt emits input at a point of w.
+func (g *gesture) sendAt(ctx context.Context, w platform.Window, at image.Point, emit func()) error {
+	if err := g.move(ctx, at); err != nil {
+		return err
 	}
-	return d.gone(d.x.Flush())
+	for deadline := time.Now().Add(thawWithin); time.Now().Before(deadline); {
+		if now, _, err := pointerOf(g.x); err != nil || now == at || pause(ctx, time.Millisecond) != nil {
+			break
+		}
+	}
+	return g.send(ctx, func() error { return g.checkPointer(w, at) }, emit)
+}
+
+func (g *gesture) move(ctx context.Context, to image.Point) error {
+	if err := g.checkOnScreen(to); err != nil {
+		return err
+	}
+	if err := g.giveWay(ctx); err != nil {
+		return err
+	}
+	g.jump(to)
+	return g.gone(g.x.Flush())
+}
+
+func (g *gesture) jump(to image.Point) {
+	if g.hold != nil {
+		g.hold.person.expectMove(to)
+	}
+	xtest.FakeInput(g.x.Conn, xproto.MotionNotify, 0, 0, g.x.Root, int16(to.X), int16(to.Y), 0)
+}
+
+func (g *gesture) tapButton(button byte, times int) {
+	for range times {
+		g.push(xproto.ButtonPress, button)
+		fake(g.x, xproto.ButtonRelease, button)
+	}
+}
+
+func (d *Desktop) checkOnScreen(p image.Point) error {
+	if !p.In(d.bounds) {
+		return fault.New(fault.Usage, "point %v is outside the screen %v", p, d.bounds)
+	}
+	return nil
+}
+
+// checkPointer fails unless the pointer is at a point, with nothing but a tooltip between it and w.
+func (d *Desktop) checkPointer(w platform.Window, at image.Point) error {
+	now, over, err := pointerOf(d.x)
+	switch {
+	case err != nil:
+		return d.gone(err)
+	case now != at:
+		return fault.New(fault.StaleScreenshot, "the pointer did not stay at that point")
+	case over == d.topLevel(xproto.Window(w.ID)) && (over == 0) == (w.ID == 0):
+		return nil
+	case d.describe(over, 0).Kind == platform.Tooltip:
+		if beneath, err := d.windowAt(at); err != nil || beneath.ID == w.ID {
+			return err
+		}
+	}
+	return fault.New(fault.StaleScreenshot, "another window is at that point now")
+}
+
+// checkDrop also allows any window of w's program, since what is dragged may be one.
+func (d *Desktop) checkDrop(w, target platform.Window, at image.Point) error {
+	now, err := d.windowAt(at)
+	if err != nil {
+		return err
+	}
+	if pointer, _, _ := pointerOf(d.x); pointer != at || now.ID != target.ID && !d.sameProgram(now, w) {
+		return fault.New(fault.StaleScreenshot, "the drag would have ended in another place")
+	}
+	return nil
+}
+
+// windowAt returns the foremost window at a point that is not a tooltip, or the zero Window.
+func (d *Desktop) windowAt(p image.Point) (platform.Window, error) {
+	windows, err := d.stack()
+	if i := slices.IndexFunc(windows, func(w platform.Window) bool { return !w.Hidden && w.Kind != platform.Tooltip && p.In(w.Outer) }); i >= 0 {
+		return windows[i], nil
+	}
+	return platform.Window{}, err
 }
 
 func fake(x *xconn.Conn, event, keyOrButton byte) {

@@ -143,9 +143,9 @@ func TestTheWindowManagerHasNoMenu(t *testing.T) {
 	t.Parallel()
 	d := desktest.Desktop(t)
 	frame := desktest.Look(t, desktest.Launch(t, d, "galculator"))
-	for _, at := range []image.Point{{900, 600}, frame.Window.Outer.Min.Add(image.Pt(100, 8))} {
+	for at, w := range map[image.Point]platform.Window{{900, 600}: {}, frame.Window.Outer.Min.Add(image.Pt(100, 8)): frame.Window} {
 		for _, button := range []platform.Button{platform.Left, platform.Right} {
-			must(t, d.Click(t.Context(), at, button, 1))
+			must(t, d.Click(t.Context(), w, at, button, 1))
 		}
 	}
 	must(t, d.Activate(t.Context(), frame.Window))
@@ -182,7 +182,7 @@ func TestTheMiddleOfThreeMonitors(t *testing.T) {
 	if got := frame.Pixels.RGBAAt(frame.Window.Bounds.Max.X-3, frame.Window.Bounds.Min.Y+3); got != (color.RGBA{255, 0, 0, 255}) {
 		t.Errorf("the window's background is %v", got)
 	}
-	if err := d.Click(t.Context(), image.Pt(700, 350), platform.Left, 1); err == nil {
+	if err := d.Click(t.Context(), frame.Window, image.Pt(700, 350), platform.Left, 1); err == nil {
 		t.Error("a click on another monitor was sent")
 	}
 }

@@ -66,6 +66,7 @@ func (d *Desktop) handleEvents() {
 			}
 		case xproto.ClientMessageEvent:
 			d.pinger.handle(event)
+			d.handleStop(event)
 		default:
 			d.watcher.handle(event)
 		}

@@ -21,9 +21,23 @@ import (
 
 const activateTimeout = 2 * time.Second
 
-// Windows implements [platform.Screen]. The order comes from the root's
-// children, because the window manager's own list leaves out menus.
+// Windows implements [platform.Screen].
 func (d *Desktop) Windows(context.Context) ([]platform.Window, error) {
+	windows, err := d.stack()
+	if err != nil || !d.keyboardGrabbed() {
+		return windows, err
+	}
+	if grabber, ok := d.grabber(windows); ok {
+		for i, w := range windows {
+			windows[i].Active = w.ID == grabber.ID
+		}
+	}
+	return windows, nil
+}
+
+// stack lists the windows, with the focused one as Active. The order comes from
+// the root's children, because the window manager's own list leaves out menus.
+func (d *Desktop) stack() ([]platform.Window, error) {
 	managed := d.x.Property(d.x.Root, "_NET_CLIENT_LIST")
 	tree, err := xproto.QueryTree(d.x.Conn, d.x.Root).Reply()
 	if err != nil {

@@ -9,13 +9,11 @@ package x11
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"path/filepath"
-	"strconv"
+	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/jezek/xgb/randr"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
@@ -50,6 +48,9 @@ type Desktop struct {
 	pinger   *pinger
 	ledger   *ledger
 	private  *session // nil on a display that is not ours
+
+	seat sync.Mutex // held while a hold is made
+	hold atomic.Pointer[hold]
 }
 
 var _ platform.Desktop = (*Desktop)(nil)
@@ -101,31 +102,6 @@ func (d *Desktop) prepare() (err error) {
 	return err
 }
 
-func (d *Desktop) findMonitor(wanted string) (image.Rectangle, error) {
-	if wanted == "" {
-		return rect(0, 0, d.x.Screen.WidthInPixels, d.x.Screen.HeightInPixels), nil
-	}
-	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number or a name")
-	if _, ok := d.x.Extension("RANDR"); !ok {
-		return image.Rectangle{}, missing
-	}
-	reply, err := randr.GetMonitors(d.x.Conn, d.x.Root, true).Reply()
-	if err != nil {
-		return image.Rectangle{}, missing
-	}
-	for i, m := range reply.Monitors {
-		name, bounds := d.atomName(m.Name), rect(m.X, m.Y, m.Width, m.Height)
-		if wanted == name || wanted == strconv.Itoa(i+1) {
-			return bounds, nil
-		}
-		missing = missing.WithEvidence(fmt.Sprintf("%d: %s, %dx%d at %d,%d", i+1, name, m.Width, m.Height, m.X, m.Y))
-	}
-	return image.Rectangle{}, missing
-}
-
-// Bounds implements [platform.Screen].
-func (d *Desktop) Bounds() image.Rectangle { return d.bounds }
-
 // Env returns the environment in which a program shows on this desktop.
 func (d *Desktop) Env() platform.Env { return d.config.Env }
 
@@ -145,6 +121,9 @@ func (d *Desktop) Tree(ctx context.Context, windows []platform.Window) (platform
 
 // Close implements [platform.Desktop]. It removes a private desktop, with all that runs on it.
 func (d *Desktop) Close() error {
+	if h := d.hold.Load(); h != nil {
+		h.Release()
+	}
 	d.ledger.settle()
 	d.bus.Close()
 	d.camera.close()

@@ -3,6 +3,7 @@
 package xconn
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,9 @@ type Conn struct {
 	Root   xproto.Window
 
 	socket net.Conn
+	sieve  *sieve
 	atoms  sync.Map
+	grab   sync.Mutex // the server does not count grabs
 }
 
 // Dial connects to a display such as ":1", with a cookie from the authority file.
@@ -45,7 +48,8 @@ func Dial(ctx context.Context, display, authorityFile string) (*Conn, error) {
 		return nil, err
 	}
 	_ = socket.SetDeadline(time.Now().Add(handshakeTimeout))
-	x, err := xgb.NewConnNet(&greeter{Conn: socket, greeting: greeting(findCookie(authorityFile, addr))})
+	sieve := &sieve{Conn: socket, in: bufio.NewReader(socket)}
+	x, err := xgb.NewConnNet(&greeter{Conn: sieve, greeting: greeting(findCookie(authorityFile, addr))})
 	if err != nil {
 		socket.Close()
 		return nil, errors.New(strings.TrimSpace(err.Error()))
@@ -58,7 +62,7 @@ func Dial(ctx context.Context, display, authorityFile string) (*Conn, error) {
 		return nil, fmt.Errorf("it has no screen %d", addr.screen)
 	}
 	screen := &setup.Roots[addr.screen]
-	c := &Conn{Conn: x, Setup: setup, Screen: screen, Root: screen.Root, socket: socket}
+	c := &Conn{Conn: x, Setup: setup, Screen: screen, Root: screen.Root, socket: socket, sieve: sieve}
 	go c.watchdog()
 	return c, nil
 }
@@ -138,6 +142,17 @@ func (c *Conn) Extension(name string) (firstEvent byte, ok bool) {
 	defer c.ExtLock.Unlock()
 	c.Extensions[name] = reply.MajorOpcode
 	return reply.FirstEvent, true
+}
+
+// request sends an extension's request that xgb lacks.
+func (c *Conn) request(extension string, opcode byte, hasReply bool, body ...byte) *xgb.Cookie {
+	c.ExtLock.RLock()
+	request := append([]byte{c.Extensions[extension], opcode, 0, 0}, body...)
+	c.ExtLock.RUnlock()
+	xgb.Put16(request[2:], uint16(len(request)/4))
+	cookie := c.NewCookie(hasReply, hasReply)
+	c.NewRequest(request, cookie)
+	return cookie
 }
 
 // Flush waits until the server has handled every request so far.

@@ -62,6 +62,11 @@ func (p Property) Numbers() (numbers []uint32) {
 // Number returns the first of Numbers, or 0.
 func (p Property) Number() uint32 { return append(p.Numbers(), 0)[0] }
 
+// SetProperty sets a property to bytes.
+func (c *Conn) SetProperty(w xproto.Window, name string, kind xproto.Atom, value []byte) {
+	xproto.ChangeProperty(c.Conn, xproto.PropModeReplace, w, c.Atom(name), kind, 8, uint32(len(value)), value)
+}
+
 // SendMessage sends a client message about one window to another.
 func (c *Conn) SendMessage(to xproto.Window, mask uint32, about xproto.Window, kind string, data [5]uint32) {
 	message := xproto.ClientMessageEvent{
