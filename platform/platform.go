@@ -67,7 +67,8 @@ type Accessibility interface {
 // A button goes down only if w is the window at that point: a popup, if the
 // point is in one. Otherwise the call fails with fault.StaleScreenshot. During
 // a [Hold], input waits while the person moves the pointer, and fails with
-// fault.StaleSnapshot if they press a key or a button.
+// fault.StaleSnapshot if they press a key or a button. On a locked screen,
+// input fails with fault.ScreenLocked.
 type Input interface {
 	Pointer(ctx context.Context) (image.Point, error)
 	Move(ctx context.Context, to image.Point) error

@@ -21,7 +21,7 @@ import (
 
 // Capture implements [platform.Screen].
 func (d *Desktop) Capture(_ context.Context, area image.Rectangle) (*image.RGBA, error) {
-	picture, err := d.camera.capture(area)
+	picture, err := d.overlay.Without(func() (*image.RGBA, error) { return d.camera.capture(area) })
 	if err != nil {
 		return nil, fault.New(fault.Desktop, "cannot capture the screen at %v: %w", area, err)
 	}

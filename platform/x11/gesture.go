@@ -32,9 +32,12 @@ func (d *Desktop) newGesture() *gesture {
 	return g
 }
 
-func (d *Desktop) perform(do func(*gesture) error) error {
+func (d *Desktop) perform(ctx context.Context, do func(*gesture) error) error {
 	g := d.newGesture()
-	err := do(g)
+	err := d.checkUnlocked(ctx)
+	if err == nil {
+		err = do(g)
+	}
 	if err != nil && !g.sent {
 		return notSent{err}
 	}
@@ -43,6 +46,9 @@ func (d *Desktop) perform(do func(*gesture) error) error {
 
 // send emits input if check passes. No other program can raise a window or take the focus in between.
 func (g *gesture) send(ctx context.Context, check func() error, emit func()) error {
+	if !g.sent && g.hold != nil && g.hold.clipboard != nil {
+		g.hold.clipboard.Save(ctx)
+	}
 	if err := g.giveWay(ctx); err != nil {
 		return err
 	}

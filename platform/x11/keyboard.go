@@ -40,7 +40,7 @@ func (d *Desktop) Press(ctx context.Context, w platform.Window, chord platform.C
 	for _, key := range chord {
 		held = append(held, keysymOf(key))
 	}
-	return d.perform(func(g *gesture) error { return g.strike(ctx, w, []stroke{held}) })
+	return d.perform(ctx, func(g *gesture) error { return g.strike(ctx, w, []stroke{held}) })
 }
 
 // Type implements [platform.Input].
@@ -52,7 +52,7 @@ func (d *Desktop) Type(ctx context.Context, w platform.Window, text string) erro
 		}
 		strokes = append(strokes, stroke{keysymOf(platform.Key(r))})
 	}
-	return d.perform(func(g *gesture) error {
+	return d.perform(ctx, func(g *gesture) error {
 		if resume := ime.Suspend(ctx, d.config.Env); resume != nil {
 			defer resume()
 			defer d.awaitQuiet(w, echoQuiet)

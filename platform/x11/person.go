@@ -10,6 +10,7 @@ import (
 
 	"github.com/jezek/xgb/xproto"
 
+	"github.com/runtask/runtask/platform/x11/internal/clipboard"
 	"github.com/runtask/runtask/platform/x11/internal/xconn"
 )
 
@@ -20,6 +21,8 @@ const (
 	letGoAfter = time.Second
 	// echoWithin is how long we expect to hear of a press of ours. The server drops some, as of a modifier that is down.
 	echoWithin = 2 * time.Second
+	// copyWithin is how long an app may take to copy. A later change is not the run's, as when a password expires.
+	copyWithin = 5 * time.Second
 	cornerSize = 2 // pixels
 )
 
@@ -149,6 +152,20 @@ func (p *person) isBusy() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return len(p.down) > 0 || time.Since(p.activeAt) < letGoAfter
+}
+
+// lastActor says whose input a change of the clipboard follows.
+func (p *person) lastActor() clipboard.Actor {
+	p.glance()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.activeAt.After(p.sentAt) && time.Since(p.activeAt) < copyWithin:
+		return clipboard.Person
+	case time.Since(p.sentAt) < copyWithin:
+		return clipboard.Run
+	}
+	return clipboard.Nobody
 }
 
 // pressCount is how many keys and buttons they have pressed.

@@ -5,7 +5,6 @@ package x11
 import (
 	"context"
 	"image"
-	"slices"
 	"time"
 
 	"github.com/jezek/xgb/xproto"
@@ -55,13 +54,13 @@ func pointerOf(x *xconn.Conn) (at image.Point, over xproto.Window, err error) {
 
 // Move implements [platform.Input].
 func (d *Desktop) Move(ctx context.Context, to image.Point) error {
-	return d.perform(func(g *gesture) error { return g.move(ctx, to) })
+	return d.perform(ctx, func(g *gesture) error { return g.move(ctx, to) })
 }
 
 // Click implements [platform.Input].
 func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
 	code := map[platform.Button]byte{platform.Left: buttonLeft, platform.Right: buttonRight}[button]
-	return d.perform(func(g *gesture) error {
+	return d.perform(ctx, func(g *gesture) error {
 		for click := range times {
 			if click > 0 {
 				_ = pause(ctx, betweenClicks) // the next click sees a cancellation
@@ -76,7 +75,7 @@ func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, 
 
 // Scroll implements [platform.Input].
 func (d *Desktop) Scroll(ctx context.Context, w platform.Window, at, notches image.Point) error {
-	return d.perform(func(g *gesture) error {
+	return d.perform(ctx, func(g *gesture) error {
 		return g.sendAt(ctx, w, at, func() {
 			g.tapButton(wheelDown, notches.Y)
 			g.tapButton(wheelUp, -notches.Y)
@@ -88,7 +87,7 @@ func (d *Desktop) Scroll(ctx context.Context, w platform.Window, at, notches ima
 
 // Drag implements [platform.Input].
 func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Point) error {
-	return d.perform(func(g *gesture) error {
+	return d.perform(ctx, func(g *gesture) error {
 		if err := d.checkOnScreen(to); err != nil {
 			return err
 		}
@@ -167,45 +166,6 @@ func (d *Desktop) checkOnScreen(p image.Point) error {
 		return fault.New(fault.Usage, "point %v is outside the screen %v", p, d.bounds)
 	}
 	return nil
-}
-
-// checkPointer fails unless the pointer is at a point, with nothing but a tooltip between it and w.
-func (d *Desktop) checkPointer(w platform.Window, at image.Point) error {
-	now, over, err := pointerOf(d.x)
-	switch {
-	case err != nil:
-		return d.gone(err)
-	case now != at:
-		return fault.New(fault.StaleScreenshot, "the pointer did not stay at that point")
-	case over == d.topLevel(xproto.Window(w.ID)) && (over == 0) == (w.ID == 0):
-		return nil
-	case d.describe(over, 0).Kind == platform.Tooltip:
-		if beneath, err := d.windowAt(at); err != nil || beneath.ID == w.ID {
-			return err
-		}
-	}
-	return fault.New(fault.StaleScreenshot, "another window is at that point now")
-}
-
-// checkDrop also allows any window of w's program, since what is dragged may be one.
-func (d *Desktop) checkDrop(w, target platform.Window, at image.Point) error {
-	now, err := d.windowAt(at)
-	if err != nil {
-		return err
-	}
-	if pointer, _, _ := pointerOf(d.x); pointer != at || now.ID != target.ID && !d.sameProgram(now, w) {
-		return fault.New(fault.StaleScreenshot, "the drag would have ended in another place")
-	}
-	return nil
-}
-
-// windowAt returns the foremost window at a point that is not a tooltip, or the zero Window.
-func (d *Desktop) windowAt(p image.Point) (platform.Window, error) {
-	windows, err := d.stack()
-	if i := slices.IndexFunc(windows, func(w platform.Window) bool { return !w.Hidden && w.Kind != platform.Tooltip && p.In(w.Outer) }); i >= 0 {
-		return windows[i], nil
-	}
-	return platform.Window{}, err
 }
 
 func fake(x *xconn.Conn, event, keyOrButton byte) {

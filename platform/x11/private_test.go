@@ -29,6 +29,11 @@ func TestMain(m *testing.M) {
 		d, _ := x11.Open(ctx, config)
 		windows, _ := d.Windows(ctx)
 		_ = d.Type(ctx, windows[0], runesFrom('一', 200))
+	case "hold":
+		d, _ := x11.Open(ctx, config)
+		_, _, err := d.Hold(ctx, "the helper")
+		fmt.Println(err)
+		<-time.After(time.Minute)
 	case "own":
 		d, _ := x11.OpenPrivate(ctx, config, image.Pt(800, 600))
 		_, _ = d.Start([]string{"galculator"}, nil)

@@ -12,6 +12,8 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/x11/internal/clipboard"
+	"github.com/runtask/runtask/platform/x11/internal/overlay"
 )
 
 // The lock is a selection, which the server takes back when its owner's connection ends.
@@ -24,18 +26,23 @@ const (
 
 // A hold is a [platform.Hold].
 type hold struct {
-	d       *Desktop
-	token   xproto.Window // owns the selection
-	stopped func() error
-	stop    context.CancelCauseFunc
-	person  *person
-	release sync.Once
+	d         *Desktop
+	token     xproto.Window // owns the selection
+	stopped   func() error
+	stop      context.CancelCauseFunc
+	person    *person
+	clipboard *clipboard.Keeper // may be nil
+	overlay   *overlay.Overlay  // nil unless it shows
+	release   sync.Once
 }
 
 // Hold implements [platform.Seat].
 func (d *Desktop) Hold(ctx context.Context, holder string) (context.Context, platform.Hold, error) {
 	d.seat.Lock()
 	defer d.seat.Unlock()
+	if h := d.hold.Load(); h != nil { // even one that has lost the selection
+		return nil, nil, d.busy(h.token)
+	}
 	token, err := d.takeSeat(holder)
 	if err != nil {
 		return nil, nil, err
@@ -47,8 +54,40 @@ func (d *Desktop) Hold(ctx context.Context, holder string) (context.Context, pla
 		return nil, nil, fault.New(fault.Desktop, "cannot watch display %q for Esc: %w", d.config.Env.Get("DISPLAY"), err).
 			WithHint("add --headless to use a private desktop")
 	}
+	if h.clipboard = d.keeper(ctx); h.clipboard != nil {
+		h.clipboard.Guard(h.person.lastActor)
+	}
+	if d.private == nil && d.overlay != nil {
+		h.overlay = d.overlay
+		h.overlay.Show()
+	}
 	d.hold.Store(h)
 	return ctx, h, nil
+}
+
+// keeper serves all of this Desktop's runs, since it must go on serving what it has put back.
+func (d *Desktop) keeper(ctx context.Context) *clipboard.Keeper {
+	if d.clipboard == nil {
+		if x, err := dial(ctx, d.config.Env); err == nil {
+			d.clipboard, _ = clipboard.New(x) // a run can do without
+		}
+	}
+	return d.clipboard
+}
+
+func (d *Desktop) leaveSeat() {
+	d.seat.Lock()
+	defer d.seat.Unlock()
+	if h := d.hold.Load(); h != nil {
+		h.Release()
+	}
+	if d.clipboard == nil {
+		return
+	}
+	if d.private == nil {
+		d.clipboard.Bequeath(d.config.Env)
+	}
+	d.clipboard.Close()
 }
 
 func (d *Desktop) takeSeat(holder string) (xproto.Window, error) {
@@ -141,11 +180,21 @@ func (h *hold) AwaitIdle(ctx context.Context) error {
 }
 
 // Aim implements [platform.Hold].
-func (h *hold) Aim(image.Point) {}
+func (h *hold) Aim(at image.Point) {
+	if h.overlay != nil {
+		h.overlay.Aim(at)
+	}
+}
 
 // Release implements [platform.Hold].
 func (h *hold) Release() {
 	h.release.Do(func() {
+		if h.clipboard != nil {
+			h.clipboard.Restore()
+		}
+		if h.overlay != nil {
+			h.overlay.Hide()
+		}
 		h.person.unwatch()
 		h.d.hold.CompareAndSwap(h, nil)
 		h.free()

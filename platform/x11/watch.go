@@ -21,6 +21,8 @@ import (
 type watcher struct {
 	x           *xconn.Conn
 	damageEvent byte
+	// overlooked is the request that last moved the overlay. What that uncovers is reported as damage.
+	overlooked *uint16
 
 	mu      sync.Mutex
 	watched map[xproto.Window]uint16 // the request that began each watch
@@ -68,9 +70,26 @@ func (d *Desktop) handleEvents() {
 			d.pinger.handle(event)
 			d.handleStop(event)
 		default:
-			d.watcher.handle(event)
+			if window, request := subjectOf(event); d.overlay.Owns(window) {
+				d.watcher.overlooked = &request
+			} else {
+				d.watcher.handle(event)
+			}
 		}
 	}
+}
+
+// subjectOf returns the window that opened, closed or moved, or 0, and our last request at the time.
+func subjectOf(event any) (window xproto.Window, request uint16) {
+	switch event := event.(type) {
+	case xproto.MapNotifyEvent:
+		return event.Window, event.Sequence
+	case xproto.UnmapNotifyEvent:
+		return event.Window, event.Sequence
+	case xproto.ConfigureNotifyEvent:
+		return event.Window, event.Sequence
+	}
+	return 0, 0
 }
 
 func (w *watcher) handle(event any) {
@@ -110,12 +129,15 @@ func (w *watcher) watch(window xproto.Window) {
 	xproto.ChangeWindowAttributes(w.x.Conn, window, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify})
 }
 
-// matters is false for the report that opens each watch, and for a blinking caret.
+// matters is false for the report that opens each watch, for the overlay's wake, and for a blinking caret.
 func (w *watcher) matters(e damage.NotifyEvent) bool {
 	const caretWidth, speckWidth, speckHeight, specksKept = 3, 12, 48, 4
 	area := rect(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height)
+	if w.overlooked != nil && *w.overlooked != e.Sequence {
+		w.overlooked = nil // its number will come round again
+	}
 	switch {
-	case e.Sequence == w.watched[xproto.Window(e.Drawable)]:
+	case e.Sequence == w.watched[xproto.Window(e.Drawable)], w.overlooked != nil:
 		return false
 	case area.Dx() > speckWidth || area.Dy() > speckHeight:
 		return true

@@ -49,6 +49,7 @@ func (d *Desktop) stack() ([]platform.Window, error) {
 	}
 	focused := d.focusedTopLevel()
 
+	tree.Children = slices.DeleteFunc(tree.Children, d.overlay.Owns)
 	windows := make([]platform.Window, len(tree.Children))
 	var described sync.WaitGroup
 	for i, top := range tree.Children {

@@ -19,6 +19,8 @@ import (
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/internal/apps"
 	"github.com/runtask/runtask/platform/internal/atspi"
+	"github.com/runtask/runtask/platform/x11/internal/clipboard"
+	"github.com/runtask/runtask/platform/x11/internal/overlay"
 	"github.com/runtask/runtask/platform/x11/internal/xconn"
 )
 
@@ -47,10 +49,12 @@ type Desktop struct {
 	watcher  *watcher
 	pinger   *pinger
 	ledger   *ledger
-	private  *session // nil on a display that is not ours
+	overlay  *overlay.Overlay // nil where the display cannot show one
+	private  *session         // nil on a display that is not ours
 
-	seat sync.Mutex // held while a hold is made
-	hold atomic.Pointer[hold]
+	seat      sync.Mutex // held while a hold is made
+	hold      atomic.Pointer[hold]
+	clipboard *clipboard.Keeper // nil until the first hold, and where the display cannot have one
 }
 
 var _ platform.Desktop = (*Desktop)(nil)
@@ -62,8 +66,7 @@ func Open(ctx context.Context, config Config) (*Desktop, error) {
 		return nil, fault.New(fault.Desktop, "no desktop: DISPLAY is not set").
 			WithHint("add --headless to use a private one")
 	}
-	authority := cmp.Or(config.Env.Get("XAUTHORITY"), filepath.Join(config.Env.Get("HOME"), ".Xauthority"))
-	x, err := xconn.Dial(ctx, display, authority)
+	x, err := dial(ctx, config.Env)
 	if err != nil {
 		return nil, fault.New(fault.Desktop, "no desktop: cannot open display %q: %w", display, err).
 			WithHint("check DISPLAY and XAUTHORITY, or add --headless to use a private desktop")
@@ -77,6 +80,10 @@ func Open(ctx context.Context, config Config) (*Desktop, error) {
 	d.Accessibility = d.bus
 	go d.handleEvents()
 	return d, nil
+}
+
+func dial(ctx context.Context, env platform.Env) (*xconn.Conn, error) {
+	return xconn.Dial(ctx, env.Get("DISPLAY"), cmp.Or(env.Get("XAUTHORITY"), filepath.Join(env.Get("HOME"), ".Xauthority")))
 }
 
 func (d *Desktop) prepare() (err error) {
@@ -98,8 +105,11 @@ func (d *Desktop) prepare() (err error) {
 	}
 	_, d.knowsPID = d.x.Extension("X-Resource")
 	d.camera, d.pinger = newCamera(d.x), newPinger(d.x)
-	d.bounds, err = d.findMonitor(d.config.Monitor)
-	return err
+	if d.bounds, err = d.findMonitor(d.config.Monitor); err != nil {
+		return err
+	}
+	d.overlay, _ = overlay.New(d.x, d.bounds) // a run can do without
+	return nil
 }
 
 // Env returns the environment in which a program shows on this desktop.
@@ -121,9 +131,7 @@ func (d *Desktop) Tree(ctx context.Context, windows []platform.Window) (platform
 
 // Close implements [platform.Desktop]. It removes a private desktop, with all that runs on it.
 func (d *Desktop) Close() error {
-	if h := d.hold.Load(); h != nil {
-		h.Release()
-	}
+	d.leaveSeat()
 	d.ledger.settle()
 	d.bus.Close()
 	d.camera.close()

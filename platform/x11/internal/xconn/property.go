@@ -52,9 +52,14 @@ func (p Property) Text() string {
 }
 
 // Numbers returns a list of windows, atoms or cardinals.
-func (p Property) Numbers() (numbers []uint32) {
-	for value := p.Bytes(); len(value) >= 4; value = value[4:] {
-		numbers = append(numbers, xgb.Get32(value))
+func (p Property) Numbers() []uint32 { return decode[uint32](p.Bytes()) }
+
+// Atoms decodes a property's value.
+func Atoms(value []byte) []xproto.Atom { return decode[xproto.Atom](value) }
+
+func decode[N ~uint32](value []byte) (numbers []N) {
+	for ; len(value) >= 4; value = value[4:] {
+		numbers = append(numbers, N(xgb.Get32(value)))
 	}
 	return numbers
 }
@@ -65,6 +70,15 @@ func (p Property) Number() uint32 { return append(p.Numbers(), 0)[0] }
 // SetProperty sets a property to bytes.
 func (c *Conn) SetProperty(w xproto.Window, name string, kind xproto.Atom, value []byte) {
 	xproto.ChangeProperty(c.Conn, xproto.PropModeReplace, w, c.Atom(name), kind, 8, uint32(len(value)), value)
+}
+
+// SetNumbers sets a property to a list of windows, atoms or cardinals.
+func SetNumbers[N ~uint32](c *Conn, w xproto.Window, property, kind xproto.Atom, numbers ...N) {
+	value := make([]byte, 4*len(numbers))
+	for i, n := range numbers {
+		xgb.Put32(value[4*i:], uint32(n))
+	}
+	xproto.ChangeProperty(c.Conn, xproto.PropModeReplace, w, property, kind, 32, uint32(len(numbers)), value)
 }
 
 // SendMessage sends a client message about one window to another.
