@@ -13,6 +13,7 @@ test: lint
 lint:
 	@scripts/install.sh test
 	.tools/lint/bin/golangci-lint run
+	.tools/python/bin/ruff check --no-cache
 	go vet -tags full ./...
 
 # All the tests, and those that need a real model or an input method.

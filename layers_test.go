@@ -13,14 +13,14 @@ const module = "github.com/runtask/runtask/"
 var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
 	"loop internal/exam internal/settings",
-	"planner",
+	"planner reflect",
 	"internal/gate internal/check",
 	"som/locate internal/workspace",
-	"internal/trace",
-	"action som platform/desktop",
+	"internal/trace internal/policy",
+	"action som platform/desktop internal/secret",
 	"platform/x11",
 	"platform/internal",
-	"platform providers prompts",
+	"platform providers prompts internal/running",
 	"internal/ollama internal/home internal/excerpt internal/spelling internal/textfile",
 	"fault",
 }

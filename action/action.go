@@ -40,7 +40,9 @@ type Action struct {
 	As        string `json:"as,omitempty"`
 	App       string `json:"app,omitempty"`
 	Window    string `json:"window,omitempty"`
-	Origin    Origin `json:"origin"`
+	// Guard, if set, must hold at the moment of sending, or nothing is sent.
+	Guard  *Check `json:"guard,omitempty"`
+	Origin Origin `json:"origin"`
 }
 
 // Validate reports whether a has all that its verb needs, within limits.
@@ -58,6 +60,11 @@ func (a Action) Validate() error {
 			return fault.New(fault.Usage, "%s needs %q", a.Verb, field)
 		}
 	}
+	if a.Guard != nil {
+		if err := a.Guard.Validate(); err != nil {
+			return err
+		}
+	}
 	switch {
 	case utf8.RuneCountInString(a.Text) > maxText:
 		return fault.New(fault.Usage, "text is limited to %d characters", maxText)
@@ -72,6 +79,13 @@ func (a Action) Validate() error {
 		return err
 	}
 	return nil
+}
+
+// Resembles reports whether b does what a does, and in the same place or within a few pixels of it.
+func (a Action) Resembles(b Action) bool {
+	samePlaces := a.Target.resembles(b.Target) && a.To.resembles(b.To)
+	b.Target, b.To, b.Guard = a.Target, a.To, a.Guard
+	return samePlaces && a == b
 }
 
 // String is the action in a few words, on one line.
@@ -129,6 +143,14 @@ type Target struct {
 
 // IsZero reports whether t names nothing.
 func (t Target) IsZero() bool { return t == Target{} }
+
+func (t Target) resembles(other Target) bool {
+	const jitter = 12
+	if p, q := t.Point, other.Point; p != nil && q != nil {
+		return max(p.X-q.X, q.X-p.X, p.Y-q.Y, q.Y-p.Y) <= jitter
+	}
+	return t == other
+}
 
 // String is the target as it is written in a check: a quoted name, or a map.
 func (t Target) String() string {

@@ -1,4 +1,4 @@
-// Package action holds verbs, targets and checks, as data.
+// Package action holds verbs, targets, checks and effects, as data.
 //
 // [Verbs] is the one table of what can be done, [Action.Validate] holds an
 // action to it, and [ParseCheck] reads what must be true at the end.
@@ -67,6 +67,11 @@ func Verbs() []Spec {
 		{Done, nil, of("text"), "the task is complete; text is the answer, if one was asked for"},
 		{Fail, nil, of("text"), "the task cannot be done; text says why"},
 	}
+}
+
+// Acts reports whether the verb does something to the desktop, and does not only look, wait or speak.
+func (v Verb) Acts() bool {
+	return !slices.Contains([]Verb{Read, Wait, Zoom, Ask, Done, Fail}, v)
 }
 
 // Spec returns the verb's row of the table, if it has one.

@@ -5,75 +5,114 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/planner"
+	"github.com/runtask/runtask/reflect"
 	"github.com/runtask/runtask/som"
 )
 
 // act carries out a batch, as far as the screen stays the one it was planned
-// for. It returns the model's claim, if the batch got as far as done.
+// for. It returns the model's claim, if the batch got as far as done or fail.
 func (r *run) act(ctx context.Context, frame *som.Frame, plan planner.Plan) (*claim, error) {
-	if err := r.workspace.Vanished(ctx, frame); err != nil {
-		return nil, err
-	}
 	first := len(r.result.Steps)
 	defer func() { r.tally.count(r.result.Steps[first:]) }()
 	for i, a := range plan.Actions {
+		if r.task.DryRun && !a.Verb.Acts() && r.heldBack(first) {
+			break // what it would read or conclude depends on input that was not sent
+		}
 		switch a.Verb {
-		case action.Done:
-			return &claim{plan.Note, a.Text}, nil
-		case action.Fail:
-			return nil, end(GaveUp, "the model gave up: %s", excerpt.Cut(excerpt.Line(cmp.Or(a.Text, plan.Note, "it did not say why")), 500))
+		case action.Done, action.Fail:
+			if i > 0 {
+				return claimOf(a, plan.Note), nil
+			}
+			return claimOf(a, plan.Note), r.workspace.Vanished(ctx, frame)
 		case action.Ask:
 			return nil, r.ask(ctx, a.Text)
 		}
-		if err := r.outOfSteps(); err != nil {
+		note := plan.Note
+		if i > 0 {
+			note = ""
+		}
+		outcome, err := r.step(ctx, gate.Order{Action: a, Planned: frame, Follows: i > 0}, note)
+		if err != nil {
 			return nil, err
 		}
-		outcome, err := r.gate.Do(ctx, gate.Order{Action: a, Planned: frame, Follows: i > 0})
-		r.record(outcome, plan.Note, i == 0)
-		if err != nil && !canGoOn(err) {
-			return nil, err
-		}
-		if a.Verb == action.Zoom && err == nil {
-			r.zoom = zoomAround(*outcome.Point, frame.Pixels.Rect)
-		}
-		if err != nil || outcome.Effect == gate.Unknown || a.Verb == action.Zoom {
+		if !r.mayGoOn(outcome) {
 			if left := len(plan.Actions) - i - 1; left > 0 {
 				r.history.add(fmt.Sprintf("The %d action(s) after that were not carried out.", left))
 			}
-			return nil, nil
+			break
 		}
 	}
+	if r.task.DryRun && r.heldBack(first) {
+		return nil, end(DryRun, "this was a dry run: nothing was sent")
+	}
 	return nil, nil
+}
+
+// heldBack reports whether any step from first on was not sent.
+func (r *run) heldBack(first int) bool {
+	return slices.ContainsFunc(r.result.Steps[first:], func(s Step) bool { return s.Effect == action.NotSent })
+}
+
+func claimOf(a action.Action, note string) *claim {
+	if a.Verb == action.Done {
+		return &claim{note: note, answer: a.Text}
+	}
+	return &claim{gaveUp: end(GaveUp, "the model gave up: %s", excerpt.Cut(excerpt.Line(cmp.Or(a.Text, note, "it did not say why")), 500))}
+}
+
+// step sends one action and reflects on it. One that was held back is tried
+// again, with no call to the model, if a remedy has removed the cause.
+func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Outcome, error) {
+	if err := r.outOfSteps(); err != nil {
+		return gate.Outcome{}, err
+	}
+	order.Refuses = r.diagnosis.Refuses
+	outcome, err := r.gate.Do(ctx, order)
+	goesOn := err == nil || canGoOn(err)
+	if goesOn && !r.task.DryRun {
+		r.diagnose(outcome, err)
+	}
+	r.record(outcome, note)
+	if !goesOn {
+		return outcome, err
+	}
+	if order.Verb == action.Zoom && err == nil {
+		r.zoom = zoomAround(*outcome.Point, order.Planned.Pixels.Rect)
+	}
+	restored, err := r.treat(ctx, order.Planned, outcome)
+	if restored && outcome.Effect == action.NotSent && r.diagnosis.Stage < reflect.Refusing {
+		return r.step(ctx, order, "")
+	}
+	return outcome, err
 }
 
 // canGoOn reports whether err is one that the model can be told of, and work around.
 func canGoOn(err error) bool {
 	switch fault.CodeOf(err) {
 	case fault.NotFound, fault.Ambiguous, fault.Unsupported, fault.StaleSnapshot, fault.StaleScreenshot,
-		fault.WindowGone, fault.FocusFailed, fault.AppHung:
+		fault.WindowGone, fault.FocusFailed, fault.AppHung, fault.GuardFailed, fault.Repeated:
 		return true
 	}
 	return false
 }
 
-func (r *run) record(outcome gate.Outcome, note string, firstOfBatch bool) {
+func (r *run) record(outcome gate.Outcome, note string) {
 	r.result.Time.Settling += outcome.Settling
 	step := Step{
-		Action: string(outcome.Action.Verb), Description: outcome.Action.String(), Source: string(outcome.Action.Origin),
-		Effect: string(outcome.Effect), Seen: outcome.Seen, Time: r.endLap(),
-	}
-	if firstOfBatch {
-		step.Note = note
+		Action: outcome.Action.Verb, Description: r.secrets.Redact(outcome.Action.String()), Note: note, Source: string(outcome.Action.Origin),
+		Effect: outcome.Effect, Seen: outcome.Seen, Divergence: outcome.Divergence, Diagnosis: string(r.diagnosis.Class), Time: r.endLap(),
 	}
 	if failure := outcome.Error; failure != nil {
 		step.Seen = append(append(step.Seen, failure.Message), failure.Evidence...)
 	}
+	step.Seen = r.secrets.RedactAll(step.Seen)
 	r.result.Steps = append(r.result.Steps, step)
 	r.history.step(len(r.result.Steps), step)
 	r.tell(Event{Step: &step})
@@ -89,8 +128,7 @@ func (r *run) ask(ctx context.Context, question string) error {
 		return end(NeedsInput, "the model needs a person: %s: %w", question, err)
 	}
 	// The answer joins the task, where it cannot scroll out of the history.
-	r.task.Goal += fmt.Sprintf("\nYou asked the person %s, and they answered: %s", excerpt.Quote(question, 300), excerpt.Cut(answer, 2000))
-	r.tally.idleRounds = 0
+	r.task.Goal += fmt.Sprintf("\nYou asked the person %s, and they answered: %s", excerpt.Quote(question, 300), excerpt.Cut(r.secrets.Redact(answer), 2000))
 	return r.trace.Write("ask", map[string]string{"question": question, "answer": answer})
 }
 

@@ -7,6 +7,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +17,11 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/home"
+	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/running"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/providers"
@@ -36,6 +41,8 @@ type Agent struct {
 	Progress func(Event)
 	// Ask puts the model's question to a person. If it is nil, a question ends the run.
 	Ask func(ctx context.Context, question string) (answer string, err error)
+	// Approve asks a person before an action that [Task.Allow] does not cover. If it is nil, the answer is no.
+	Approve func(ctx context.Context, q Question) (Approval, error)
 }
 
 // A Task is what to do, where, and how to know that it is done.
@@ -51,8 +58,19 @@ type Task struct {
 	// Exclude is titles or apps that are never worked in, or shown to the model.
 	Exclude []string
 	// Expect must all hold before the run is completed. They count as the user's.
+	// With none, a separate call to the model judges the window.
 	Expect []action.Check
 	Limits Limits
+
+	// Allow is what needs no approval: "app:NAME" for an app that the run did not launch, and
+	// "control:LABEL", "site:HOST" or "irreversible" for controls such as Delete, Pay and Send.
+	Allow []string
+	// Confirm asks for approval of every action.
+	Confirm bool
+	// DryRun ends the run after the first plan that would send anything, and sends none of it.
+	DryRun bool
+	// Secrets are values by name. The goal and the model write {{NAME}}, and only the app gets the value.
+	Secrets map[string]string
 }
 
 // Limits end a run that has gone on too long. A zero field has its default.
@@ -66,20 +84,31 @@ type Limits struct {
 }
 
 // Run carries out a task. The result is always filled in, and the error is
-// nil only if its status is [Completed]. Cancelling ctx stops the run at once.
+// nil only if its status is [Completed]. Cancelling ctx stops the run at once,
+// as do Esc, the pointer in the top left corner, and `run-task stop`.
 func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
 	task.Limits = Limits{cmp.Or(task.Limits.Steps, 60), cmp.Or(task.Limits.Time, 30*time.Minute), cmp.Or(task.Limits.Tokens, 500_000)}
 	if err := task.Validate(); err != nil {
 		return Unstarted(err), err
 	}
-	dir := a.Home
-	if dir == "" {
-		var err error
-		if dir, err = home.Dir(os.Getenv); err != nil {
-			return Unstarted(err), err
-		}
+	secrets, _ := secret.NewSet(task.Secrets) // they are valid
+	task.Goal = secrets.Redact(task.Goal)
+	dir, err := a.home()
+	if err != nil {
+		return Unstarted(err), err
 	}
-	r, err := newRun(a, task, filepath.Join(dir, "runs"))
+	holder := fmt.Sprintf("%s (process %d, since %s)", excerpt.Quote(task.Goal, 60), os.Getpid(), time.Now().Format(time.TimeOnly))
+	ctx, hold, err := a.Desktop.Hold(ctx, holder)
+	if err != nil {
+		return Unstarted(err), err
+	}
+	defer hold.Release()
+	ctx, leave, err := running.Enrol(ctx, dir, holder)
+	if err != nil {
+		return Unstarted(err), err
+	}
+	defer leave()
+	r, err := newRun(a, task, hold, secrets, filepath.Join(dir, "runs"))
 	if err != nil {
 		return Unstarted(err), err
 	}
@@ -93,6 +122,13 @@ func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
 	return r.finish(err)
 }
 
+func (a *Agent) home() (string, error) {
+	if a.Home != "" {
+		return a.Home, nil
+	}
+	return home.Dir(os.Getenv)
+}
+
 // Validate finds the mistakes in a task that show without a desktop.
 func (t Task) Validate() error {
 	switch {
@@ -102,6 +138,12 @@ func (t Task) Validate() error {
 		return fault.New(fault.Usage, "the task is longer than %d KB", maxTaskBytes>>10)
 	case t.Limits.Steps < 0 || t.Limits.Time < 0 || t.Limits.Tokens < 0:
 		return fault.New(fault.Usage, "a limit cannot be negative")
+	}
+	if _, err := policy.New(t.Allow); err != nil {
+		return err
+	}
+	if _, err := secret.NewSet(t.Secrets); err != nil {
+		return err
 	}
 	for _, line := range t.Launch {
 		if _, err := workspace.SplitCommand(line); err != nil {

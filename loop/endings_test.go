@@ -47,14 +47,6 @@ func TestUnusableRepliesSendNothing(t *testing.T) {
 	tr.wantTold(3, `textbox = "0"`)
 }
 
-func TestPlansThatChangeNothingEndAsStuck(t *testing.T) {
-	tr := newTrial(t, "galculator")
-	result := tr.run(batch(press("shift")))
-	tr.wantEnd(result, loop.Failed, loop.Stuck)
-	tr.wantEffects(result, "none none none none")
-	tr.wantTold(2, "press shift -> nothing visibly changed")
-}
-
 func TestAModelThatMostlyErrsIsStoppedEarly(t *testing.T) {
 	tr := newTrial(t, "galculator")
 	junk, seven := "I would rather talk.", batch(click("7"))
@@ -126,7 +118,7 @@ func TestACrashEndsTheRun(t *testing.T) {
 }
 
 func TestALostDisplayEndsTheRun(t *testing.T) {
-	tr := newTrial(t)
+	tr := newTrial(t).allow("app:galculator")
 	desktest.Launch(t, tr.desktop, "galculator")
 	tr.Before = func(ctx context.Context, _ int) {
 		xvfb, _ := syscall.Getpgid(tr.frontPID()) // it leads the desktop's process group

@@ -1,7 +1,9 @@
 package loop_test
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,12 +25,62 @@ type trial struct {
 	desktop desktop.Desktop
 	agent   loop.Agent
 	task    loop.Task
+	last    loop.Result
 }
 
 func newTrial(t *testing.T, launch ...string) *trial {
 	t.Parallel()
 	tr := &trial{T: t, desktop: desktest.Desktop(t), task: loop.Task{Goal: "Do as the script says", Launch: launch}}
 	tr.agent = loop.Agent{Desktop: tr.desktop, Model: &tr.Script, Home: t.TempDir()}
+	t.Cleanup(func() {
+		if requests := tr.Requests(); t.Failed() && len(requests) > 0 {
+			t.Logf("%s\nthe last prompt:\n%s", describe(tr.last), requests[len(requests)-1].Prompt)
+		}
+	})
+	return tr
+}
+
+// newMemoTrial launches the app that keeps a record and misbehaves on command.
+func newMemoTrial(t *testing.T) (*trial, *desktest.Memo) {
+	memo := desktest.NewMemo(t, "Memo")
+	return newTrial(t, memo.Command), memo
+}
+
+// again readies the trial for another run with a new script, in the app that the last run launched.
+func (tr *trial) again() {
+	tr.Script = desktest.Script{}
+	if len(tr.task.Launch) > 0 {
+		tr.task.Launch, tr.task.Windows = nil, []string{"Memo"}
+	}
+}
+
+// beforeCall has something happen while the model thinks.
+func (tr *trial) beforeCall(number int, happen func()) {
+	tr.Before = func(_ context.Context, call int) {
+		if call == number {
+			happen()
+		}
+	}
+}
+
+// awaitFront waits until the window with a title is in front, and has the keyboard.
+func (tr *trial) awaitFront(title string) {
+	desktest.Eventually(tr, title+" is in front", func() bool {
+		windows, _ := tr.desktop.Windows(tr.Context())
+		return slices.ContainsFunc(windows, func(w platform.Window) bool { return w.Active && strings.Contains(w.Title, title) })
+	})
+}
+
+func (tr *trial) wantEvents(memo *desktest.Memo, prefix string, want ...string) {
+	tr.Helper()
+	memo.Do("drop 0") // by which time it has handled all input
+	if got := memo.Events(prefix); !slices.Equal(got, want) {
+		tr.Errorf("the app recorded %q, want %q", got, want)
+	}
+}
+
+func (tr *trial) allow(grants ...string) *trial {
+	tr.task.Allow = grants
 	return tr
 }
 
@@ -49,11 +101,7 @@ func (tr *trial) run(replies ...string) loop.Result {
 	if (err == nil) != (result.Status == loop.Completed) {
 		tr.Errorf("status %s came with error %v", result.Status, err)
 	}
-	tr.Cleanup(func() {
-		if requests := tr.Requests(); tr.Failed() && len(requests) > 0 {
-			tr.Logf("%s\nthe last prompt:\n%s", describe(result), requests[len(requests)-1].Prompt)
-		}
-	})
+	tr.last = result
 	return result
 }
 
@@ -61,7 +109,7 @@ func (tr *trial) run(replies ...string) loop.Result {
 func (tr *trial) complete(replies ...string) loop.Result {
 	tr.Helper()
 	result := tr.run(append(replies, done)...)
-	if result.Status != loop.Completed || result.ModelCalls != len(replies)+1 || strings.Contains(describe(result), "not_sent") {
+	if result.Status != loop.Completed || len(tr.Requests()) != len(replies)+1 || strings.Contains(describe(result), "not_sent") {
 		tr.Fatalf("want it completed as scripted, in %d calls", len(replies)+1)
 	}
 	return result
@@ -88,7 +136,7 @@ func (tr *trial) wantEffects(result loop.Result, want string) {
 	tr.Helper()
 	var effects []string
 	for _, step := range result.Steps {
-		effects = append(effects, step.Effect)
+		effects = append(effects, string(step.Effect))
 	}
 	if got := strings.Join(effects, " "); got != want {
 		tr.Errorf("effects are %q, want %q", got, want)
@@ -98,7 +146,7 @@ func (tr *trial) wantEffects(result loop.Result, want string) {
 func describe(r loop.Result) string {
 	text := fmt.Sprintf("%s (%s) after %d calls: %s", r.Status, r.Reason, r.ModelCalls, r.Summary)
 	for _, step := range r.Steps {
-		text += fmt.Sprintf("\n  %s: %s %q %v", step.Description, step.Effect, step.Seen, step.Time.Total)
+		text += fmt.Sprintf("\n  %s: %s %q %v %s %v", step.Description, step.Effect, step.Seen, step.Divergence, step.Diagnosis, step.Time.Total)
 	}
 	return text
 }

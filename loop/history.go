@@ -23,19 +23,25 @@ func (h *history) note(note string) {
 	}
 }
 
-func (h *history) step(number int, s Step) {
+func (h *history) step(number int, s Step) { h.add(fmt.Sprintf("%d. %s", number, describeStep(s))) }
+
+func describeStep(s Step) string {
 	var outcome []string
-	switch effect := gate.Effect(s.Effect); {
-	case effect == gate.NotSent:
+	switch {
+	case s.Effect == action.NotSent:
 		outcome = []string{"NOT DONE"}
-	case effect == gate.Unknown:
+	case s.Effect == action.Unknown:
 		outcome = []string{"it is unknown whether this took effect"}
-	case effect == gate.None && s.Action != string(action.Read) && s.Action != string(action.Zoom):
+	case s.Effect == action.Unchanged && s.Action != action.Read && s.Action != action.Zoom:
 		outcome = []string{"nothing visibly changed"}
 	case len(s.Seen) == 0:
 		outcome = []string{"the window changed"}
 	}
-	h.add(fmt.Sprintf("%d. %s -> %s", number, s.Description, strings.Join(append(outcome, s.Seen...), "; ")))
+	outcome = append(outcome, s.Seen...)
+	for _, divergence := range s.Divergence {
+		outcome = append(outcome, "("+strings.ReplaceAll(string(divergence), "_", " ")+")")
+	}
+	return s.Description + " -> " + strings.Join(outcome, "; ")
 }
 
 // describeKept shows most of what was read last, and the start of the rest.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/providers"
 )
@@ -13,13 +14,15 @@ import (
 type Result struct {
 	Status Status `json:"status"`
 	// Reason is empty for a completed run.
-	Reason   Reason   `json:"reason"`
-	Verified Verified `json:"verified"`
-	Summary  string   `json:"summary"`
+	Reason Reason `json:"reason"`
+	// Diagnosis says in which way a run was stuck, such as "repeat_loop".
+	Diagnosis string   `json:"diagnosis,omitempty"`
+	Verified  Verified `json:"verified"`
+	Summary   string   `json:"summary"`
 	// Answer is what the model said, if the task asked a question and the run completed.
 	Answer string `json:"answer"`
 	Steps  []Step `json:"steps"`
-	// Checks is how the user's checks stood when they were last run.
+	// Checks is how the user's checks, or the separate look, stood when they were last run.
 	Checks     []Verdict       `json:"checks,omitempty"`
 	ModelCalls int             `json:"model_calls"`
 	Tokens     providers.Usage `json:"tokens"`
@@ -50,6 +53,7 @@ const (
 	LimitReached  Reason = "limit"
 	NeedsInput    Reason = "needs_input"
 	Denied        Reason = "denied"
+	DryRun        Reason = "dry_run"
 	Cancelled     Reason = "cancelled"
 	AppCrashed    Reason = "app_crashed"
 	ProviderFault Reason = "provider"
@@ -63,22 +67,25 @@ type Verified string
 // The kinds of proof.
 const (
 	ByChecks   Verified = "checks"
+	ByModel    Verified = "model" // a separate look
 	Unverified Verified = "none"
 )
 
 // A Step is one action and what came of it.
 type Step struct {
 	// Action is the verb, and Description the whole action in words.
-	Action      string `json:"action"`
-	Description string `json:"description"`
+	Action      action.Verb `json:"action"`
+	Description string      `json:"description"`
 	// Note is the model's reason, on the first step of each batch.
 	Note string `json:"note,omitempty"`
 	// Source is "model".
-	Source string `json:"source"`
-	// Effect is "changed", "none", "unknown" or "not_sent".
-	Effect string `json:"effect"`
+	Source string        `json:"source"`
+	Effect action.Effect `json:"effect"`
 	// Seen says what differed afterwards, or why the action failed.
-	Seen []string `json:"seen,omitempty"`
+	Seen       []string            `json:"seen,omitempty"`
+	Divergence []action.Divergence `json:"divergence,omitempty"`
+	// Diagnosis is set if the run looked stuck after this step, and says in which way.
+	Diagnosis string `json:"diagnosis,omitempty"`
 	// Time includes the wait for the model, on the first step of each batch.
 	Time Timing `json:"time"`
 }
@@ -92,6 +99,8 @@ type Verdict struct {
 	// Got says what was found.
 	Got         string `json:"got,omitempty"`
 	ModelJudged bool   `json:"model_judged,omitempty"`
+	// HeldBefore is set for a check that was already true before the first action.
+	HeldBefore bool `json:"held_before,omitempty"`
 }
 
 // Timing says where time went. What Model and Settling leave of Total is our own work, and apps starting.
@@ -130,21 +139,23 @@ func (r *Result) fail(err error) {
 		r.Reason, r.Error = Cancelled, fault.New(fault.Cancelled, "stopped before the task was done")
 	}
 	r.Status, r.Summary = Failed, r.Error.Message
-	if r.Reason == Cancelled || r.Reason == LimitReached || r.Reason == NeedsInput {
+	if r.Reason == Cancelled || r.Reason == LimitReached || r.Reason == NeedsInput || r.Reason == DryRun {
 		r.Status = Partial
 	}
 }
 
 func reasonFor(code fault.Code) Reason {
 	switch reason := Reason(code); reason {
-	case CheckFailed, GaveUp, Stuck, LimitReached, NeedsInput, AppCrashed, ProviderFault, BadUsage:
+	case CheckFailed, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, AppCrashed, ProviderFault, BadUsage:
 		return reason // these codes are spelled as their reasons are
 	}
 	switch code {
 	case fault.BadReply:
 		return Stuck
-	case fault.HardDenied:
+	case fault.HardDenied, fault.NeedsApproval, fault.ScreenLocked:
 		return Denied
+	case fault.Cancelled:
+		return Cancelled
 	case fault.NotFound, fault.Ambiguous: // of an app or a window that the user named
 		return BadUsage
 	}

@@ -12,22 +12,22 @@ import (
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/providers"
+	"github.com/runtask/runtask/reflect"
 	"github.com/runtask/runtask/som"
 	"github.com/runtask/runtask/som/locate"
 )
-
-// maxFalseClaims is how often the model may say done while a check fails.
-const maxFalseClaims = 3
 
 // A run is one task under way.
 type run struct {
 	*Agent
 	task      Task
+	secrets   secret.Set
 	trace     *trace.Writer
 	workspace *workspace.Workspace
 	planner   *planner.Planner
@@ -40,6 +40,12 @@ type run struct {
 	history history
 	tally   tally
 	zoom    image.Rectangle
+
+	steps     []reflect.Step // the last ones
+	diagnosis reflect.Diagnosis
+
+	atStart    []baseline // for each check
+	lastReview review
 }
 
 // work is the loop. It returns nil when the task is done.
@@ -66,20 +72,27 @@ func (r *run) work(ctx context.Context) error {
 	}
 }
 
-func newRun(a *Agent, task Task, runs string) (*run, error) {
-	r := &run{Agent: a, task: task, began: time.Now(), workspace: workspace.New(a.Desktop, task.Exclude)}
-	var err error
+func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs string) (*run, error) {
+	rules, err := a.policyFor(task)
+	if err != nil {
+		return nil, err
+	}
+	veil := secret.NewVeil(a.Desktop, secrets)
+	r := &run{Agent: a, task: task, secrets: secrets, began: time.Now(), workspace: workspace.New(veil, task.Exclude)}
+	r.workspace.Hold, r.workspace.Paused = hold, func() { r.tell(Event{Busy: "paused while you use the keyboard or the mouse"}) }
 	r.trace, err = trace.Create(runs, map[string]any{
-		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "expect": task.Expect,
-		"limits": task.Limits, "model": providers.TraitsOf(a.Model),
-	})
+		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "expect": task.Expect, "limits": task.Limits,
+		"allow": task.Allow, "confirm": task.Confirm, "dry_run": task.DryRun, "secrets": secrets.Placeholders(), "model": providers.TraitsOf(a.Model),
+	}, secrets)
 	if err != nil {
 		return nil, err
 	}
 	r.result = Result{Verified: Unverified, Steps: []Step{}, RunDir: r.trace.Dir}
 	r.planner = &planner.Planner{Model: meter{r}, PictureBytes: a.PictureBytes, Rejected: r.rejected}
-	r.gate = &gate.Gate{Workspace: r.workspace, Trace: r.trace, Guess: r.askWhere}
-	r.checker = &check.Checker{Workspace: r.workspace, Judge: r.planner.Judge}
+	r.gate = gate.New(gate.Config{
+		Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Guess: r.askWhere, Guard: r.guardHolds, DryRun: task.DryRun,
+	})
+	r.checker = &check.Checker{Workspace: r.workspace, Judge: r.planner.Judge, Secrets: secrets}
 	if d, ok := a.Desktop.(interface{ Env() platform.Env }); ok {
 		r.checker.Env = d.Env()
 	}
@@ -87,12 +100,17 @@ func newRun(a *Agent, task Task, runs string) (*run, error) {
 }
 
 func (r *run) open(ctx context.Context) error {
+	defer r.endLap()
+	if _, err := r.workspace.Yield(ctx); err != nil {
+		return err
+	}
 	if len(r.task.Launch) > 0 {
 		r.tell(Event{Busy: "starting " + strings.Join(r.task.Launch, ", ")})
 	}
-	err := r.workspace.Open(ctx, r.task.Launch, r.task.Windows, r.trace.CreateOutput)
-	r.endLap()
-	return err
+	if err := r.workspace.Open(ctx, r.task.Launch, r.task.Windows, r.trace.CreateOutput); err != nil {
+		return err
+	}
+	return r.takeBaseline(ctx)
 }
 
 func (r *run) observe(ctx context.Context) (*som.Frame, error) {
@@ -111,8 +129,12 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 	if err := r.tally.stuck(r.result.ModelCalls); err != nil { // with no steps left, the model may still say done
 		return planner.Plan{}, err
 	}
+	advice, err := r.diagnosis.Advice()
+	if err != nil {
+		return planner.Plan{}, err
+	}
 	situation := planner.Situation{
-		Task: r.task.Goal, History: r.history, Kept: describeKept(r.gate.Kept),
+		Task: r.task.Goal, History: r.history, Kept: describeKept(r.gate.Kept), Secrets: r.secrets.Placeholders(), Advice: advice,
 		Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.result.Steps),
 	}
 	if len(r.task.Launch) > 0 {
@@ -124,58 +146,25 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 	if err != nil {
 		return plan, err
 	}
+	// The model may have read a secret where an app drew it.
+	plan.Note = r.secrets.Redact(plan.Note)
+	for i := range plan.Actions {
+		plan.Actions[i].Text = r.secrets.Redact(plan.Actions[i].Text)
+	}
 	r.history.note(plan.Note)
 	return plan, r.trace.Write("plan", plan)
 }
 
-// A claim is the model's word that the task is done.
-type claim struct{ note, answer string }
-
-// verify lets the user's checks decide on a claim, if there is one.
-func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
-	if c == nil {
-		return false, nil
-	}
-	var failures []string
-	r.result.Checks = nil
-	for _, expected := range r.task.Expect {
-		r.tell(Event{Busy: "checking " + expected.String()})
-		if len(failures) > 0 {
-			expected.Timeout = time.Second // the app has had its time
-		}
-		expected.Origin = action.User
-		verdict, err := r.checker.Await(ctx, expected)
-		if err = cmp.Or(err, r.trace.Write("check", verdict)); err != nil {
-			return false, err
-		}
-		r.result.Checks = append(r.result.Checks, Verdict(verdict))
-		if !verdict.Holds {
-			failures = append(failures, verdict.Check+": "+verdict.Got)
-			r.tally.checkUnclear = verdict.Unknown
-		}
-	}
-	if len(failures) == 0 {
-		r.result.Answer, r.result.Summary = c.answer, cmp.Or(c.note, "the task is done")
-		return true, nil
-	}
-	if r.tally.falseClaims++; r.tally.falseClaims == maxFalseClaims {
-		return false, end(CheckFailed, "the model said done %d times, but a check does not hold", maxFalseClaims).WithEvidence(failures...)
-	}
-	for _, failure := range failures {
-		r.history.add("You said done, but this check failed: " + failure)
-		r.tell(Event{Notice: "the model said done, but a check failed: " + failure})
-	}
-	return false, nil
-}
-
 func (r *run) finish(err error) (Result, error) {
 	r.result.Time.Total = time.Since(r.began)
-	r.result.Status = Completed
-	if err != nil {
-		r.result.fail(err)
+	switch {
+	case err != nil:
+		r.result.fail(r.secrets.RedactError(err))
 		r.result.Error.Hint = r.tally.hint(r.result)
-	} else if len(r.task.Expect) > 0 {
-		r.result.Verified = ByChecks
+	case len(r.task.Expect) > 0:
+		r.result.Status, r.result.Verified = Completed, ByChecks
+	default:
+		r.result.Status, r.result.Verified = Completed, ByModel
 	}
 	if traceErr := cmp.Or(r.trace.Write("end", r.result), r.trace.Close()); traceErr != nil {
 		r.tell(Event{Notice: traceErr.Error()}) // what happened on the desktop still stands
@@ -203,7 +192,7 @@ func (r *run) rejected(problem error) {
 
 func (r *run) tell(e Event) {
 	if r.Progress != nil {
-		r.Progress(e)
+		r.Progress(Event{Busy: r.secrets.Redact(e.Busy), Step: e.Step, Notice: r.secrets.Redact(e.Notice)})
 	}
 }
 

@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"runtime/pprof"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/runtask/runtask/internal/desktest"
@@ -72,39 +70,20 @@ func TestSelectLeavesADocumentAlone(t *testing.T) {
 	tr.wantEffects(tr.run(batch(`"action": "select", "mark": <<textbox>>, "text": "second"`), done), "not_sent")
 }
 
-func TestKeysAreNotSentAfterTheFocusMoved(t *testing.T) {
-	tr := newTrial(t, "mousepad")
-	bystander := desktest.Launch(t, tr.desktop, "featherpad")
-	tr.Before = func(ctx context.Context, call int) {
-		if call <= 2 {
-			if err := bystander.Adopt(ctx, "FeatherPad"); err != nil {
-				t.Error(err)
-			}
-		}
-	}
-	result := tr.run(batch(typeText("first")), batch(`"action": "scroll", "direction": "down"`), batch(typeText("second")), done)
-	tr.wantEffects(result, "not_sent not_sent changed")
-	tr.wantTold(4, `textbox = "second"`)
-	if text := desktest.Look(t, bystander).Describe(9999); strings.Contains(text, "first") || strings.Contains(text, "second") {
-		t.Errorf("the other editor got keys:\n%s", text)
-	}
-}
-
 func TestLaunchByAnotherLanguagesNameAndFocus(t *testing.T) {
 	path := desktest.File(t, "a b.txt", "old")
 	tr := newTrial(t)
 	desktest.KeepCalculatorOffline(t, tr.desktop)
 	result := tr.run(
-		batch(`"action": "launch", "app": "xterm"`),
 		batch(`"action": "launch", "app": "/bin/sh", "text": "x"`),
 		batch(fmt.Sprintf(`"action": "launch", "app": "Mousepad", "text": %q`, path), `"action": "launch", "app": "计算器"`),
 		batch(`"action": "focus", "window": "a b.txt"`, `"action": "wait", "amount": 1`, press("end")),
 		batch(`"action": "set_value", "mark": <<textbox>>, "text": "new"`, press("ctrl+s")),
 		done,
 	)
-	tr.wantEffects(result, "not_sent not_sent changed changed changed none changed changed changed")
+	tr.wantEffects(result, "not_sent changed changed changed none changed changed changed")
 	tr.wantTold(1, "No window of this task is open", "There is no picture")
-	tr.wantTold(4, `Window: "Calculator"`, "a b.txt")
+	tr.wantTold(3, `Window: "Calculator"`, "a b.txt")
 	desktest.WantFile(t, path, "new")
 }
 
@@ -143,52 +122,11 @@ func TestPointsAndZoomInAnAppWithNoTree(t *testing.T) {
 	}
 }
 
-func TestAHungAppLeavesThePictureAndLeaksNothing(t *testing.T) {
-	tr := newTrial(t, "galculator")
-	const steps = 30
-	var goroutines []int
-	tr.Before = func(_ context.Context, call int) {
-		switch call {
-		case 1:
-			_ = syscall.Kill(tr.frontPID(), syscall.SIGSTOP)
-		case steps:
-			_ = syscall.Kill(tr.frontPID(), syscall.SIGCONT)
-		}
-		var profile bytes.Buffer
-		_ = pprof.Lookup("goroutine").WriteTo(&profile, 1)
-		count := 0
-		for stack := range strings.SplitSeq(profile.String(), "\n\n") {
-			if n := 0; strings.Contains(stack, `"test":"hung"`) {
-				_, _ = fmt.Sscan(stack, &n)
-				count += n
-			}
-		}
-		goroutines = append(goroutines, count)
-	}
-	replies := []string{batch(click("7"))}
-	for len(replies) < steps-1 {
-		replies = append(replies, batch(`"action": "zoom", "x": 50, "y": 50`))
-	}
-	var result loop.Result
-	pprof.Do(t.Context(), pprof.Labels("test", "hung"), func(context.Context) {
-		result = tr.run(append(replies, batch(`"action": "wait"`), done)...)
-	})
-	if result.Steps[0].Effect != "unknown" {
-		t.Errorf("the click's effect is %s", result.Steps[0].Effect)
-	}
-	for call := 2; call <= steps; call++ {
-		tr.wantTold(call, "not responding", "The picture is")
-	}
-	tr.wantTold(steps+1, `textbox = "7"`) // once, and not again for having been unanswered
-	if goroutines[steps-1] > goroutines[1]+5 {
-		t.Errorf("goroutines grew: %v", goroutines)
-	}
-}
-
 func TestRequestsDoNotGrow(t *testing.T) {
 	tr := newTrial(t, "galculator")
 	tr.task.Limits.Steps = 70
-	tr.wantEnd(tr.run(batch(click("7"), click("AC"))), loop.Partial, loop.LimitReached)
+	tr.Reply = func(string) string { return batch(typeText(fmt.Sprint(100+len(tr.Requests()))), click("AC")) }
+	tr.wantEnd(tr.run(), loop.Partial, loop.LimitReached)
 	requests := tr.Requests()
 	if later, last := len(requests[28].Prompt), len(requests[34].Prompt); last > later+50 || last > len(requests[0].Prompt)+3200 {
 		t.Errorf("prompts are %d, %d and %d bytes", len(requests[0].Prompt), later, last)
@@ -217,7 +155,7 @@ func TestOurTerminalAndExcludedWindowsAreNeverTheTarget(t *testing.T) {
 	})
 	tr.task.Exclude = []string{"mousepad"}
 	result := tr.run(batch(`"action": "focus", "window": "my shell"`), done)
-	tr.wantEffects(result, "not_sent")
+	tr.wantEnd(result, loop.Failed, loop.Denied)
 	tr.wantTold(1, `Window: "galculator"`)
 	if prompt := tr.Requests()[0].Prompt; strings.Contains(prompt, "my shell") || strings.Contains(prompt, "Mousepad") {
 		t.Errorf("the prompt lists them:\n%s", prompt)

@@ -74,7 +74,7 @@ func TestQtToolbarDialogAndDropdown(t *testing.T) {
 
 func TestChromiumForm(t *testing.T) {
 	form := desktest.ServeForm(t)
-	tr := newTrial(t, form.Browser("")).expect(`{element: Gift wrap, checked: true}`, `{element: Undo, enabled: false}`,
+	tr := newTrial(t, form.Browser("")).allow("control:Place order").expect(`{element: Gift wrap, checked: true}`, `{element: Undo, enabled: false}`,
 		`{element: {id: customer}, value: Ada Élan}`, `{element: {role: radio}, count: 2}`, `{text: "Total: 1 items"}`)
 	tr.complete(
 		batch(do("type", "Name", "Bob"), do("set_value", "Name", "Ada"), do("type", "Notes", "a (b)\nc"), do("type", "Name", " Élan")),

@@ -1,7 +1,7 @@
 // Package planner turns a task, a frame and a history into checked actions, by asking a model.
 //
-// [Planner.Plan] asks what to do next, [Planner.Locate] where something is, and
-// [Planner.Judge] whether a sentence is true of the screen.
+// [Planner.Plan] asks what to do next, [Planner.Locate] where something is,
+// [Planner.Judge] whether a sentence is true of the screen, and [Planner.Review] whether a task is done.
 package planner
 
 import (
@@ -43,7 +43,10 @@ type Situation struct {
 	Folder string
 	// History and Kept are lines of text, oldest first, in which all that came from the screen is quoted.
 	History, Kept []string
-	Frame         *som.Frame
+	// Secrets is the placeholders that may be typed, and Advice what to do about being stuck.
+	Secrets []string
+	Advice  string
+	Frame   *som.Frame
 	// Zoom, if set, is the part of the screen to show enlarged.
 	Zoom      image.Rectangle
 	StepsLeft int
@@ -111,23 +114,6 @@ func (p *Planner) Locate(ctx context.Context, f *som.Frame, description string) 
 		return target, fault.New(fault.NotFound, "the model did not find %s", name)
 	}
 	return target, err
-}
-
-// Judge asks whether a statement is true of a frame, and why.
-func (p *Planner) Judge(ctx context.Context, f *som.Frame, statement string) (holds bool, why string, err error) {
-	seen, err := p.show(f, som.View{Bare: true})
-	if err != nil {
-		return false, "", err
-	}
-	prompt, err := prompts.Render("judge", struct{ Statement, Screen string }{statement, seen.Screen})
-	if err != nil {
-		return false, "", err
-	}
-	err = p.ask(ctx, providers.Request{Prompt: prompt, Image: seen.Picture.Data, Schema: verdictSchema()}, func(r providers.Reply) (err error) {
-		holds, why, err = reply.ReadVerdict(r)
-		return err
-	})
-	return holds, excerpt.Quote(why, 200), err
 }
 
 // ask repeats a request until use accepts the reply, telling the model each time what was wrong.

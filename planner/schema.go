@@ -38,6 +38,7 @@ func planSchema() json.RawMessage {
 			}
 		}
 	}
+	fields = append(fields, nullable("guard", "string"))
 	step := object(slices.Insert(fields, 0, field{"action", `{"type":"string","enum":[` + strings.Join(verbs, ",") + `]}`})...)
 	return json.RawMessage(object(field{"note", `{"type":"string"}`}, field{"actions", `{"type":"array","items":` + step + `}`}))
 }
@@ -61,6 +62,6 @@ func placeSchema() json.RawMessage {
 	return json.RawMessage(object(nullable("mark", "integer"), nullable("x", "number"), nullable("y", "number")))
 }
 
-func verdictSchema() json.RawMessage {
-	return json.RawMessage(object(field{"seen", `{"type":"string"}`}, field{"holds", `{"type":"boolean"}`}))
+func verdictSchema(more ...field) json.RawMessage {
+	return json.RawMessage(object(append([]field{{"seen", `{"type":"string"}`}, {"holds", `{"type":"boolean"}`}}, more...)...))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
@@ -76,10 +77,25 @@ func (s sight) action(step reply.Step) (a action.Action, err error) {
 	if spec.Takes("to") && err == nil {
 		a.To, err = s.target(step.To)
 	}
+	if a.Verb.Acts() && step.Guard != "" && err == nil {
+		a.Guard, err = guardFrom(step.Guard)
+	}
 	if err != nil {
 		return a, err
 	}
 	return a, a.Validate()
+}
+
+// guardFrom takes what is not written as a check for a sentence to be judged.
+func guardFrom(written string) (*action.Check, error) {
+	if !strings.HasPrefix(written, "{") {
+		return &action.Check{Looks: excerpt.Cut(excerpt.Line(written), 500), Origin: action.Model}, nil
+	}
+	guard, err := action.ParseCheck(written)
+	for check := &guard; check != nil; check = check.Not {
+		check.Origin, check.Timeout = action.Model, 0
+	}
+	return &guard, err
 }
 
 func (s sight) target(place reply.Place) (action.Target, error) {

@@ -37,7 +37,9 @@ type Element struct {
 	Name  string
 	Value string
 	// ID is the identifier that the app's developer gave it, if any.
-	ID    string
+	ID string
+	// URL is the address of a web page's document.
+	URL   string
 	State State
 	// Caret is how many characters of Value stand before the caret of a focused textbox, or -1 if that is unknown.
 	Caret int
@@ -105,6 +107,12 @@ const (
 	Overflows
 	// Clickable marks an element that takes clicks although its role does not say so.
 	Clickable
+	// Default marks the button that Enter presses.
+	Default
+	// Dialog marks a dialog, whether it is a window or part of a page.
+	Dialog
+	// Terminal marks a terminal emulator, such as an editor may have inside it.
+	Terminal
 )
 
 // Has reports whether s holds any of the states in other.

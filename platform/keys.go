@@ -16,6 +16,14 @@ type Key string
 // A Chord is keys that are pressed together: any modifiers, then at most one other.
 type Chord []Key
 
+// Key is the key that the others are held for.
+func (c Chord) Key() Key { return c[len(c)-1] }
+
+// Holds reports whether the chord has a modifier such as "ctrl", on either side of the keyboard.
+func (c Chord) Holds(modifier Key) bool {
+	return slices.Contains(c, modifier) || slices.Contains(c, modifier+"_r")
+}
+
 var modifierKeys = strings.Fields("ctrl shift alt super altgr ctrl_r shift_r alt_r super_r")
 
 var namedKeys = strings.Fields(`enter tab escape backspace delete insert home end pageup pagedown

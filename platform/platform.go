@@ -59,6 +59,10 @@ type Accessibility interface {
 	Options(ctx context.Context, e Element) ([]Element, error)
 	// Choose selects one of Options without the pointer, or fails with fault.Unsupported.
 	Choose(ctx context.Context, option Element) error
+	// Shortcuts returns the chords that the app says activate e.
+	Shortcuts(ctx context.Context, e Element) []Chord
+	// Submitter returns the button, in sight or not, that Enter in a field of a page's form presses.
+	Submitter(ctx context.Context, field Element) (button Element, found bool)
 }
 
 // Input is the keyboard and the pointer. No call leaves anything held down,

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 desktop="xvfb jwm dbus-daemon dbus-bin at-spi2-core fonts-dejavu-core galculator"
 apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice-gtk3 x11-apps xterm
 	i3lock suckless-tools xcompmgr
-	dconf-gsettings-backend adwaita-icon-theme librsvg2-common"
+	dconf-gsettings-backend adwaita-icon-theme librsvg2-common python3-gi gir1.2-gtk-3.0"
 # The tests judge by tools that are not ours, and the race detector needs a C compiler.
 judges="xdotool xinput xclip x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
@@ -37,9 +37,17 @@ linter() {
 	GOBIN="$PWD/.tools/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 }
 
+python_linter() {
+	[ ! -x .tools/python/bin/ruff ] || return 0
+	echo "Installing ruff"
+	packages python3-venv
+	/usr/bin/python3 -m venv .tools/python
+	.tools/python/bin/pip install -q ruff==0.14.0
+}
+
 case ${1-} in
 demo) packages $desktop ;;
-test) packages $desktop $apps $judges; linter ;;
+test) packages $desktop $apps $judges; linter; python_linter ;;
 full) packages $desktop $apps $judges $input_methods; scripts/tiny-model.sh ;;
 *) echo "usage: $0 demo|test|full" >&2 && exit 2 ;;
 esac

@@ -2,30 +2,53 @@ package som
 
 import (
 	"bytes"
+	"hash/maphash"
 	"image"
 	"slices"
 
 	"github.com/runtask/runtask/platform"
 )
 
-// SameTree reports whether two frames have the same elements. It leaves out the
-// focus of a button, which a click gives it whether or not it does anything.
-func (f *Frame) SameTree(other *Frame) bool {
-	return slices.EqualFunc(f.Elements, other.Elements, func(a, b Element) bool {
-		moved := a.State ^ b.State
-		if a.Role == platform.RoleButton || a.Role == platform.RoleToggle {
-			moved &^= platform.Focused
-		}
-		return moved == 0 && a.Name == b.Name && a.Value == b.Value && a.Caret == b.Caret && a.Bounds == b.Bounds
-	})
+// A look is what counts when two elements are compared.
+type look struct {
+	name, value string
+	state       platform.State
+	caret       int
+	bounds      image.Rectangle
 }
 
-// PixelsDiffering counts the pixels that plainly differ between two frames within area, apart from the ones in except.
-func (f *Frame) PixelsDiffering(other *Frame, area, except image.Rectangle) (count int) {
+// look leaves out the focus of a button, which a click gives it whether or not it does anything.
+func (e *Element) look() look {
+	state := e.State &^ platform.Default
+	if e.IsButton() {
+		state &^= platform.Focused
+	}
+	return look{e.Name, e.Value, state, e.Caret, e.Bounds}
+}
+
+// SameTree reports whether two frames have the same elements.
+func (f *Frame) SameTree(other *Frame) bool {
+	return slices.EqualFunc(f.Elements, other.Elements, func(a, b Element) bool { return a.look() == b.look() })
+}
+
+// Fingerprint is the same for frames whose window and tree are the same. It means nothing outside this seed.
+func (f *Frame) Fingerprint(seed maphash.Seed) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	maphash.WriteComparable(&hash, [3]any{f.Window.Title, f.Window.Active, f.Gap})
+	for i := range f.Elements {
+		maphash.WriteComparable(&hash, f.Elements[i].look())
+	}
+	return hash.Sum64()
+}
+
+// PixelsDiffering counts the pixels that plainly differ between two frames
+// within area, apart from the ones in except, and returns the box around them.
+func (f *Frame) PixelsDiffering(other *Frame, area, except image.Rectangle) (count int, box image.Rectangle) {
 	const plainly = 24
 	a, b := f.Pixels, other.Pixels
 	if a == nil || b == nil {
-		return 0
+		return 0, box
 	}
 	area = area.Intersect(a.Rect).Intersect(b.Rect)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
@@ -38,10 +61,10 @@ func (f *Frame) PixelsDiffering(other *Frame, area, except image.Rectangle) (cou
 				p, q := rowA[4*x+channel], rowB[4*x+channel]
 				return max(p, q)-min(p, q) > plainly
 			}
-			if (differs(0) || differs(1) || differs(2)) && !image.Pt(area.Min.X+x, y).In(except) {
-				count++
+			if at := image.Pt(area.Min.X+x, y); (differs(0) || differs(1) || differs(2)) && !at.In(except) {
+				count, box = count+1, box.Union(image.Rectangle{at, at.Add(image.Pt(1, 1))})
 			}
 		}
 	}
-	return count
+	return count, box
 }

@@ -8,6 +8,7 @@ package som
 import (
 	"context"
 	"image"
+	"iter"
 	"slices"
 
 	"github.com/runtask/runtask/fault"
@@ -51,6 +52,11 @@ type Element struct {
 
 // Visible reports whether any of e can be seen.
 func (e *Element) Visible() bool { return !e.Bounds.Empty() }
+
+// IsButton reports whether e is a button, of the plain kind or one that stays down.
+func (e *Element) IsButton() bool {
+	return e.Role == platform.RoleButton || e.Role == platform.RoleToggle
+}
 
 // Centre is where to click.
 func (e *Element) Centre() image.Point { return e.Bounds.Min.Add(e.Bounds.Max).Div(2) }
@@ -158,6 +164,35 @@ func (f *Frame) Parent(e *Element) *Element {
 		return nil
 	}
 	return &f.Elements[e.Parent]
+}
+
+// Outwards yields e and its ancestors, from the inside out.
+func (f *Frame) Outwards(e *Element) iter.Seq[*Element] {
+	return func(yield func(*Element) bool) {
+		for around := e; around != nil && yield(around); {
+			around = f.Parent(around)
+		}
+	}
+}
+
+// Where returns the elements, in sight or not, of which something is true.
+func (f *Frame) Where(fits func(*Element) bool) (found []*Element) {
+	for i := range f.Elements {
+		if e := &f.Elements[i]; fits(e) {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// WindowAt returns the foremost of the shown windows that takes a click at p, or the zero window.
+func (f *Frame) WindowAt(p image.Point) platform.Window {
+	for _, w := range f.Shown {
+		if w.Kind != platform.Tooltip && p.In(w.Outer) {
+			return w
+		}
+	}
+	return platform.Window{}
 }
 
 // Inside reports whether inner is a descendant of outer.

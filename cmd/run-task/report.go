@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/loop"
 	"github.com/runtask/runtask/providers"
@@ -37,12 +39,17 @@ func (c *console) step(s loop.Step) {
 		line += c.faint(" — " + excerpt.Cut(s.Note, 100))
 	}
 	switch {
-	case s.Effect == "not_sent":
+	case s.Effect == action.NotSent && len(s.Seen) == 0:
+		line += " [not sent]"
+	case s.Effect == action.NotSent:
 		line += " [not sent: " + excerpt.Cut(excerpt.Line(strings.Join(s.Seen, "; ")), 160) + "]"
-	case s.Effect == "unknown":
+	case s.Effect == action.Unknown:
 		line += " [effect unknown]"
-	case s.Effect == "none" && s.Action != "read" && s.Action != "zoom":
+	case s.Effect == action.Unchanged && s.Action != action.Read && s.Action != action.Zoom:
 		line += " [no effect]"
+	}
+	if s.Diagnosis != "" && s.Diagnosis != "no_effect" {
+		line += " [" + strings.ReplaceAll(s.Diagnosis, "_", " ") + "]"
 	}
 	took := seconds(s.Time.Total)
 	if s.Time.Model >= 100*time.Millisecond {
@@ -74,8 +81,11 @@ func lastLine(r loop.Result, status string) string {
 	switch {
 	case r.Verified == loop.ByChecks:
 		why = count(len(r.Checks), "check") + " passed"
-	case r.Status == loop.Completed:
-		why = "not verified; add --expect"
+		if !slices.ContainsFunc(r.Checks, func(v loop.Verdict) bool { return !v.HeldBefore }) {
+			why += ", as before the first action"
+		}
+	case r.Verified == loop.ByModel:
+		why = "by the model's separate look; --expect is surer"
 	}
 	about := ""
 	if r.Tokens.Estimated {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"runtime/debug"
 	"strings"
 
@@ -11,13 +13,15 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
 )
 
 type taskCommand struct {
 	options
-	expect []string
-	limits loop.Limits
+	expect, secrets []string
+	limits          loop.Limits
+	confirm, dryRun bool
 }
 
 func newRootCommand(out *console) *cobra.Command {
@@ -39,6 +43,10 @@ func newRootCommand(out *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.StringArrayVar(&c.expect, "expect", nil, "a `check` that must hold at the end, such as '{text: Saved}' (repeatable)")
 	c.addWindowFlags(flags)
+	flags.StringArrayVar(&c.Allow, "allow", nil, "`what` needs no asking: app:NAME, control:LABEL, site:HOST or irreversible (repeatable)")
+	flags.BoolVar(&c.confirm, "confirm", false, "ask before every action")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "show the first plan, and send nothing")
+	flags.StringArrayVar(&c.secrets, "secret", nil, "an environment variable's `name`, whose value is typed for {{name}} and never shown (repeatable)")
 	c.addDesktopFlags(flags)
 	c.addModelFlags(flags)
 	flags.IntVar(&c.limits.Steps, "max-steps", 0, "the most actions (default 60)")
@@ -46,7 +54,7 @@ func newRootCommand(out *console) *cobra.Command {
 	flags.Var((*duration)(&c.limits.Time), "timeout", "the longest run (default 30m)")
 	flags.Var((*duration)(&c.KeyDelay), "key-delay", "a pause after each typed character, such as 20ms")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
-	root.AddCommand(newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out))
+	root.AddCommand(newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out))
 	return root
 }
 
@@ -90,6 +98,7 @@ func (c *taskCommand) run(ctx context.Context, out *console, goal string) error 
 	if err != nil {
 		return err
 	}
+	c.desktop.Env = platform.Env(os.Environ()).With(append(c.secrets, "RUN_TASK_API_KEY", "VISION_API_KEY")...) // no app inherits these
 	d, err := desktop.Open(ctx, c.desktop)
 	if err != nil {
 		return err
@@ -103,6 +112,7 @@ func (c *taskCommand) run(ctx context.Context, out *console, goal string) error 
 
 	agent := loop.Agent{Desktop: d, Model: model, Home: c.home, PictureBytes: c.PictureBytes, Progress: out.progress}
 	if out.interactive {
+		agent.Approve = out.approve
 		agent.Ask = func(ctx context.Context, question string) (string, error) {
 			return out.ask(ctx, "The model asks: "+question+"\n> ")
 		}
@@ -117,7 +127,19 @@ func (c *taskCommand) task(goal string) (loop.Task, error) {
 	if err := c.load(); err != nil {
 		return loop.Task{}, err
 	}
-	task := loop.Task{Goal: goal, Launch: c.launch, Windows: c.windows, Exclude: c.Exclude, Limits: c.limits}
+	task := loop.Task{
+		Goal: goal, Launch: c.launch, Windows: c.windows, Exclude: c.Exclude, Limits: c.limits,
+		Allow: c.Allow, Confirm: c.confirm, DryRun: c.dryRun, Secrets: map[string]string{},
+	}
+	for i, name := range c.secrets {
+		if task.Secrets[name] = os.Getenv(name); task.Secrets[name] == "" {
+			if name != strings.ToUpper(name) || strings.Contains(name, "=") { // it may be the value itself
+				name = fmt.Sprint("number ", i+1)
+			}
+			return task, fault.New(fault.Usage, "--secret %s names no environment variable that is set", name).
+				WithHint("give a variable's name, and not its value: PIN=… run-task --secret PIN \"Enter {{PIN}}\"")
+		}
+	}
 	for _, source := range c.expect {
 		check, err := action.ParseCheck(source)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
@@ -26,6 +27,8 @@ type Checker struct {
 	Env platform.Env
 	// Judge asks a model whether a sentence is true of a frame.
 	Judge func(ctx context.Context, f *som.Frame, sentence string) (holds bool, why string, err error)
+	// Secrets stand as their placeholders on the screen and in verdicts, and as themselves in files and output.
+	Secrets secret.Set
 }
 
 // A Verdict is the result of one check.
@@ -63,19 +66,35 @@ type finding struct {
 
 // Await polls a check until it holds or its time is up. A model is asked once.
 func (c *Checker) Await(ctx context.Context, check action.Check) (Verdict, error) {
-	inner, timeout := check, check.Timeout
-	for inner.Not != nil {
-		inner = *inner.Not
-		timeout = cmp.Or(timeout, inner.Timeout)
-	}
-	timeout = cmp.Or(timeout, defaultTimeout)
-	for deadline := time.Now().Add(timeout); ; {
-		found, err := c.evaluate(ctx, check, check.Origin, timeout)
-		if err = cmp.Or(ctx.Err(), err); err != nil || found.truth == yes || inner.Looks != "" || time.Now().After(deadline) {
-			return Verdict{check.String(), err == nil && found.truth == yes, found.truth == unknown, found.got, inner.Looks != ""}, err
+	for deadline := time.Now().Add(timeoutOf(check)); ; {
+		verdict, err := c.Once(ctx, check)
+		if err != nil || verdict.Holds || verdict.ModelJudged || time.Now().After(deadline) {
+			return verdict, err
 		}
 		workspace.Await(ctx, nil, pollEvery)
 	}
+}
+
+// Once says how a check stands now.
+func (c *Checker) Once(ctx context.Context, check action.Check) (Verdict, error) {
+	found, err := c.evaluate(ctx, check, check.Origin, timeoutOf(check))
+	err = cmp.Or(ctx.Err(), err)
+	return Verdict{
+		Check: c.Secrets.Redact(check.String()), Got: c.Secrets.Redact(found.got),
+		Holds: err == nil && found.truth == yes, Unknown: found.truth == unknown, ModelJudged: NeedsModel(check),
+	}, err
+}
+
+// NeedsModel reports whether a check costs a call to the model.
+func NeedsModel(check action.Check) bool {
+	return check.Looks != "" || check.Not != nil && NeedsModel(*check.Not)
+}
+
+func timeoutOf(check action.Check) time.Duration {
+	if check.Timeout == 0 && check.Not != nil {
+		return timeoutOf(*check.Not)
+	}
+	return cmp.Or(check.Timeout, defaultTimeout)
 }
 
 func (c *Checker) evaluate(ctx context.Context, check action.Check, origin action.Origin, timeout time.Duration) (finding, error) {
@@ -86,9 +105,30 @@ func (c *Checker) evaluate(ctx context.Context, check action.Check, origin actio
 	case (check.File != "" || len(check.Command) > 0) && origin != action.User:
 		return finding{}, fault.New(fault.HardDenied, "only the user's checks may read a file or run a command")
 	case check.File != "":
-		return inspectFile(check), nil
+		return inspectFile(reworded(check, c.reveal)), nil
 	case len(check.Command) > 0:
-		return c.runCommand(ctx, check, timeout), nil
+		return c.runCommand(ctx, reworded(check, c.reveal), timeout), nil
+	}
+	return c.inspectScreen(ctx, reworded(check, c.Secrets.Redact))
+}
+
+func (c *Checker) reveal(text string) string { return c.Secrets.Fill(text) }
+
+// reworded rewrites the texts that a check looks for.
+func reworded(check action.Check, rewrite func(string) string) action.Check {
+	for _, text := range []*string{&check.Text, &check.Window, &check.Looks, &check.Contains, &check.Element.Name, &check.Gone.Name} {
+		*text = rewrite(*text)
+	}
+	for _, optional := range []**string{&check.Value, &check.Equals} {
+		if *optional != nil {
+			*optional = new(rewrite(**optional))
+		}
+	}
+	return check
+}
+
+func (c *Checker) inspectScreen(ctx context.Context, check action.Check) (finding, error) {
+	switch {
 	case check.Window != "":
 		return c.findWindow(ctx, check.Window)
 	case check.Looks != "":

@@ -57,7 +57,7 @@ func (c *Checker) runCommand(ctx context.Context, check action.Check, timeout ti
 	cmd := exec.CommandContext(ctx, check.Command[0], check.Command[1:]...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Env, &output, &output, pollEvery
 	err := cmd.Run()
-	printed := "it printed " + excerpt.Quote(output.kept.String(), 120)
+	printed := "it printed " + excerpt.Quote(c.Secrets.Redact(output.kept.String()), 120)
 	switch {
 	case ctx.Err() != nil:
 		return finding{unknown, fmt.Sprintf("the command did not end within %s", timeout)}

@@ -19,6 +19,10 @@ import (
 // In a reply, <<button "Save">> stands for the first mark that the prompt lists so.
 type Script struct {
 	Replies []string
+	// Reply, if set, answers a prompt in place of Replies.
+	Reply func(prompt string) string
+	// Review answers the separate look at a finished task, which is no call of the script. If it is nil, the task is found done.
+	Review func(prompt string) string
 	// Before, which may be nil, is called with the number of each call, from 1.
 	Before func(ctx context.Context, call int)
 
@@ -38,6 +42,13 @@ var placeholder = regexp.MustCompile(`<<.*?>>`)
 
 // Ask implements [providers.Model]. Each call costs 1,000 tokens in and 50 out.
 func (s *Script) Ask(ctx context.Context, request providers.Request) (reply providers.Reply, err error) {
+	reply = providers.Reply{Stop: providers.Finished, Usage: providers.Usage{Input: 1000, Output: 50}}
+	if strings.Contains(request.Prompt, "Is the whole task done?") {
+		if reply.Text = `{"seen": "what the script did", "holds": true}`; s.Review != nil {
+			reply.Text = s.Review(request.Prompt)
+		}
+		return reply, ctx.Err()
+	}
 	s.mu.Lock()
 	s.requests = append(s.requests, request)
 	call := len(s.requests)
@@ -45,9 +56,12 @@ func (s *Script) Ask(ctx context.Context, request providers.Request) (reply prov
 	if s.Before != nil {
 		s.Before(ctx, call)
 	}
-	reply = providers.Reply{Stop: providers.Finished, Usage: providers.Usage{Input: 1000, Output: 50}}
-	err = ctx.Err()
-	reply.Text = placeholder.ReplaceAllStringFunc(s.Replies[min(call, len(s.Replies))-1], func(listed string) string {
+	if err = ctx.Err(); s.Reply != nil {
+		reply.Text = s.Reply(request.Prompt)
+	} else {
+		reply.Text = s.Replies[min(call, len(s.Replies))-1]
+	}
+	reply.Text = placeholder.ReplaceAllStringFunc(reply.Text, func(listed string) string {
 		found := regexp.MustCompile(`(?m)^\[(\d+)\] ` + regexp.QuoteMeta(strings.Trim(listed, "<>"))).FindStringSubmatch(request.Prompt)
 		if found == nil {
 			err = fmt.Errorf("call %d lists no %s", call, listed)

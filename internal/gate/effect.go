@@ -1,9 +1,11 @@
 package gate
 
 import (
+	"hash/maphash"
 	"image"
 	"slices"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
@@ -12,24 +14,48 @@ import (
 // longestQuote bounds what is quoted from the screen, in characters.
 const longestQuote = 80
 
-// judge sets the effect of an attempt that got past its intent, and ended with err.
-func (t *attempt) judge(err error) {
+// judge sets the effect of an attempt that ended with err.
+func (g *Gate) judge(t *attempt, err error) {
+	t.Before, t.After = g.fingerprint(t.before), g.fingerprint(t.latest())
 	switch {
 	case !t.sent && err != nil:
-		t.Effect = NotSent
+		t.Effect = action.NotSent
 	case !t.sent:
-		t.Effect = None
-	case t.after == nil || t.after.Gap == platform.Hung:
-		t.Effect = Unknown
+		t.Effect = action.Unchanged
+	case t.after == nil:
+		t.Effect = action.Unknown
 	default:
-		told := slices.Concat(windowChanges(t.before, t.after), elementChanges(t.before, t.after))
-		t.Seen, t.Effect = append(told, t.Seen...), None
-		if len(told) > 0 || !t.before.SameTree(t.after) || t.repainted() {
-			t.Effect = Changed
-		} else if err != nil {
-			t.Effect = Unknown
-		}
+		g.compare(t)
 	}
+	t.noteDivergence(err)
+}
+
+func (g *Gate) compare(t *attempt) {
+	isHung := t.after.Gap == platform.Hung
+	told := windowChanges(t.before, t.after)
+	if !isHung {
+		told = append(told, elementChanges(t.before, t.after)...)
+	}
+	changed := len(told) > 0 || !isHung && !t.before.SameTree(t.after)
+	if where := redrawn(t.before, t.after, t.at.Element); !changed && where != "" {
+		told, changed = []string{"only the picture changed, " + where}, true
+		t.After ^= maphash.Bytes(g.seed, t.after.Pixels.Pix)
+	}
+	switch t.Seen = append(told, t.Seen...); {
+	case changed:
+		t.Effect = action.Changed
+	case isHung || t.broken:
+		t.Effect = action.Unknown
+	default:
+		t.Effect = action.Unchanged
+	}
+}
+
+func (g *Gate) fingerprint(f *som.Frame) uint64 {
+	if f == nil || f.Window.ID == 0 {
+		return 0
+	}
+	return f.Fingerprint(g.seed)
 }
 
 func windowChanges(before, after *som.Frame) []string {
@@ -39,6 +65,8 @@ func windowChanges(before, after *som.Frame) []string {
 	switch {
 	case after.Window.ID == 0 && before.Window.ID != 0:
 		return []string{"the window closed"}
+	case after.Window.ID != before.Window.ID && hasNewDialog(before, after):
+		return []string{"dialog " + title + " opened"}
 	case after.Window.ID != before.Window.ID:
 		return []string{"window " + title + " is in front"}
 	case after.Window.Title != before.Window.Title:
@@ -78,7 +106,7 @@ func elementChanges(before, after *som.Frame) (told []string) {
 	if len(told) > most {
 		return append(told[:most], "and more")
 	}
-	if now := after.Focused(); len(told) == 0 && now != nil && !isButton(now) && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
+	if now := after.Focused(); len(told) == 0 && now != nil && !now.IsButton() && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
 		return []string{"the focus is on " + now.String()}
 	}
 	return told
@@ -112,20 +140,27 @@ func describeEdit(was, now []rune) string {
 	return "has " + excerpt.Quote(string(now), longestQuote) + " in place of " + excerpt.Quote(string(was), longestQuote)
 }
 
-func isButton(e *som.Element) bool {
-	return e.Role == platform.RoleButton || e.Role == platform.RoleToggle
-}
-
-// repainted reports whether more changed than a caret, and the look of the button under the pointer.
-func (t *attempt) repainted() bool {
+// redrawn says where more has changed than a caret and the look of the button under the pointer, or returns "".
+func redrawn(before, after *som.Frame, aimedAt *som.Element) string {
 	const caret = 40
-	before, after := t.before.Pixels, t.after.Pixels
-	if before == nil || after == nil || before.Rect != after.Rect {
-		return before != after
+	if before.Pixels == nil || after.Pixels == nil {
+		return ""
 	}
+	whole := after.Pixels.Rect
 	var highlight image.Rectangle
-	if e := t.at.Element; e != nil && isButton(e) {
-		highlight = e.Bounds.Inset(-2)
+	if aimedAt != nil && aimedAt.IsButton() {
+		highlight = aimedAt.Bounds.Inset(-2)
 	}
-	return t.before.PixelsDiffering(t.after, before.Rect, highlight) > caret
+	switch count, box := before.PixelsDiffering(after, whole, highlight); {
+	case before.Pixels.Rect != whole:
+		return "in its place or size"
+	case count <= caret:
+		return ""
+	case 2*box.Dx()*box.Dy() > whole.Dx()*whole.Dy():
+		return "over most of the window"
+	default:
+		middle := box.Min.Add(box.Max).Div(2).Sub(whole.Min)
+		row, column := []string{"top", "middle", "bottom"}[3*middle.Y/whole.Dy()], []string{" left", "", " right"}[3*middle.X/whole.Dx()]
+		return "at the " + row + column
+	}
 }

@@ -1,15 +1,19 @@
 // Package gate is the one road for input. [Gate.Do] resolves an action's target,
-// confirms that the screen is still the one it was planned for, records the
-// intent, sends, settles, and records the effect.
+// confirms that the screen is still the one it was planned for, asks the policy,
+// records the intent, sends, settles, and records the effect.
 package gate
 
 import (
 	"cmp"
 	"context"
+	"errors"
+	"hash/maphash"
 	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
@@ -17,29 +21,38 @@ import (
 	"github.com/runtask/runtask/som/locate"
 )
 
-// An Effect says what came of an action. That input was sent is not that it worked.
-type Effect string
-
-// The effects.
-const (
-	Changed Effect = "changed"
-	None    Effect = "none"
-	Unknown Effect = "unknown"
-	NotSent Effect = "not_sent"
-)
+// Config is what a gate works with.
+type Config struct {
+	Workspace *workspace.Workspace
+	// Veil is the workspace's desktop, and has the secrets.
+	Veil   *secret.Veil
+	Policy *policy.Policy
+	Trace  *trace.Writer
+	// Guess finds a model's target that the tree does not have. It may be nil.
+	Guess locate.Finder
+	// Guard says whether an action's guard holds, and what was found.
+	Guard func(context.Context, action.Check) (holds bool, got string, err error)
+	// DryRun stops each action just before its input.
+	DryRun bool
+}
 
 // A Gate sends one run's input.
 type Gate struct {
-	Workspace *workspace.Workspace
-	Trace     *trace.Writer
-	// Guess finds a model's target that the tree does not have. It may be nil.
-	Guess locate.Finder
+	Config
 	// Kept is the text that read has kept, in the order of reading.
 	Kept []Keepsake
 
-	// lastWindow and lastTarget are where the last action went.
-	lastWindow platform.WindowID
-	lastTarget string
+	trail trail
+	// passes counts, for each approval that was for once, the actions within which it may be used.
+	passes map[policy.Question]int
+	// inMenus has, for each menu, the irreversible items that a chord reaches while it is closed.
+	inMenus map[string][]shortcut
+	seed    maphash.Seed
+}
+
+// New returns a gate.
+func New(c Config) *Gate {
+	return &Gate{Config: c, passes: map[policy.Question]int{}, inMenus: map[string][]shortcut{}, seed: maphash.MakeSeed()}
 }
 
 // An Order is an action, and the frame that it was planned on.
@@ -48,71 +61,81 @@ type Order struct {
 	Planned *som.Frame
 	// Follows is set if earlier actions of the same plan have been sent.
 	Follows bool
+	// Refuses, which may be nil, knows the actions that have been tried enough on a screen.
+	Refuses func(a action.Action, screen uint64) bool
 }
 
 // An Outcome is what is known after an action.
 type Outcome struct {
 	// Action has a mark replaced by a description of its element, which outlasts the frame.
 	Action action.Action `json:"action"`
-	Effect Effect        `json:"effect"`
+	Effect action.Effect `json:"effect"`
 	// Seen says in words what differed afterwards.
-	Seen []string `json:"seen,omitempty"`
+	Seen       []string            `json:"seen,omitempty"`
+	Divergence []action.Divergence `json:"divergence,omitempty"`
 	// Point is where on the screen the action aimed, if anywhere.
 	Point    *action.Point `json:"point,omitempty"`
 	Settling time.Duration `json:"settling_ns"`
 	Error    *fault.Error  `json:"error,omitempty"`
+	// Before and After are equal for equal screens, and 0 with no window.
+	Before, After uint64 `json:"-"`
 }
 
 // An attempt is an order on its way through the gate.
 type attempt struct {
 	Outcome
+	order Order
 	// before is the frame that was last confirmed, and after the latest since input was sent.
 	before, after *som.Frame
-	at, to        locate.Match
-	sent          bool
+	// guarded is the frame of which the guard was found to hold.
+	guarded *som.Frame
+	at, to  locate.Match
+	// approved is what a person has said yes to.
+	approved       []policy.Question
+	intended, sent bool
+	// broken is set if input failed part of the way.
+	broken bool
 }
+
+func (t *attempt) latest() *som.Frame { return cmp.Or(t.after, t.before) }
+
+var (
+	// errInterrupted means that a person had the desktop for a while, before anything was sent.
+	errInterrupted = errors.New("interrupted")
+	errDryRun      = errors.New("dry run")
+)
 
 // Do carries out one order. The outcome holds the error too, and says whether input was sent.
 func (g *Gate) Do(ctx context.Context, order Order) (Outcome, error) {
-	t := &attempt{Outcome: Outcome{Action: order.Action, Effect: NotSent}}
-	err := g.awaitReady(ctx, t, order)
-	if err == nil {
-		err = cmp.Or(g.Trace.Write("intent", intent{t.Action, t.Point, t.before.Window.Title}), g.Trace.Sync())
+	const mostSlips = 2
+	t := &attempt{order: order}
+	err := g.try(ctx, t)
+	// Only what is known not to have gone out is tried again.
+	for slips := 0; !t.sent && (errors.Is(err, errInterrupted) || errors.Is(err, platform.ErrNotSent) && slips < mostSlips); {
+		if !errors.Is(err, errInterrupted) {
+			slips++
+		}
+		err = g.try(ctx, t)
 	}
-	if err == nil {
-		err = g.perform(ctx, t)
-		t.judge(err)
-		g.noteWhere(t)
+	g.judge(t, err)
+	g.trail.note(t)
+	g.spendPasses(t)
+	switch {
+	case errors.Is(err, errDryRun):
+		err = nil
+	case err != nil && ctx.Err() != nil:
+		err = context.Cause(ctx)
 	}
 	t.Error = fault.From(err)
 	return t.Outcome, cmp.Or(g.Trace.Write("effect", t.Outcome), err)
 }
 
-type intent struct {
-	Action action.Action `json:"action"`
-	Point  *action.Point `json:"point,omitempty"`
-	Window string        `json:"window,omitempty"`
-}
-
-// send does one piece of input, and waits for the app to finish with it.
-func (g *Gate) send(ctx context.Context, t *attempt, input func() error) (err error) {
-	if err := ctx.Err(); err != nil {
+func (g *Gate) try(ctx context.Context, t *attempt) error {
+	if err := g.awaitReady(ctx, t); err != nil {
 		return err
 	}
-	from := t.latest()
-	changed := g.Workspace.Desktop.NextChange(from.Shown...)
-	if err := input(); err != nil {
-		switch fault.CodeOf(err) {
-		case fault.Unsupported, fault.Usage, fault.NotFound, fault.Ambiguous: // these come before anything is sent
-		default:
-			t.sent, t.after = true, nil
-		}
+	if err := cmp.Or(g.refuseRepeat(t), g.checkGuard(ctx, t)); err != nil {
 		return err
 	}
-	t.sent = true
-	after, waited, err := g.Workspace.Settle(ctx, from, changed)
-	t.after, t.Settling = after, t.Settling+waited
-	return err
+	return g.perform(ctx, t)
 }
-
-func (t *attempt) latest() *som.Frame { return cmp.Or(t.after, t.before) }

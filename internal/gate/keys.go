@@ -6,31 +6,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/spelling"
-	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
-
-// sendKeys is the only way to the keyboard, and open only while the run's window has it.
-func (g *Gate) sendKeys(ctx context.Context, t *attempt, keys func(platform.Window) error) error {
-	now := t.latest()
-	if !workspace.HasKeyboard(now) || now.Window.ID != t.before.Window.ID {
-		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
-	}
-	return g.send(ctx, t, func() error { return keys(now.Window) })
-}
 
 func (g *Gate) press(ctx context.Context, t *attempt, keys string) error {
 	chord, err := platform.ParseChord(keys)
 	if err != nil {
 		return err
 	}
-	return g.sendKeys(ctx, t, func(w platform.Window) error { return g.Workspace.Desktop.Press(ctx, w, chord) })
-}
-
-func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
-	return g.sendKeys(ctx, t, func(w platform.Window) error { return g.Workspace.Desktop.Type(ctx, w, text) })
+	return g.sendKeys(ctx, t, []platform.Chord{chord}, func(w platform.Window) error { return g.Workspace.Desktop.Press(ctx, w, chord) })
 }
 
 // focus clicks a target that does not have the keyboard, and reports whether it had to.
@@ -61,22 +47,7 @@ func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
 			return err
 		}
 	}
-	text, field := g.fillIn(t.Action.Text), t.latest().Focused()
-	if err := g.typeText(ctx, t, text); err != nil {
-		return err
-	}
-	t.readBack(field, text)
-	return nil
-}
-
-// readBack warns where a field does not hold what went into it. Enter and Tab may rightly have emptied it.
-func (t *attempt) readBack(field *som.Element, text string) {
-	if field == nil || field.Role != platform.RoleTextbox || !field.State.Has(platform.Editable) || strings.ContainsAny(text, "\n\t") {
-		return
-	}
-	if now := counterpart(field, t.after); now != nil && !strings.Contains(spelling.Plain(now.Value), spelling.Plain(text)) {
-		t.Seen = append(t.Seen, "the field does not show the text as it was typed")
-	}
+	return g.typeText(ctx, t, g.fillIn(t.Action.Text))
 }
 
 func (g *Gate) setValue(ctx context.Context, t *attempt) error {
@@ -97,11 +68,30 @@ func (g *Gate) setValue(ctx context.Context, t *attempt) error {
 	if e == nil {
 		return g.replaceText(ctx, t, text)
 	}
-	err := g.send(ctx, t, func() error { return g.Workspace.Desktop.SetValue(ctx, e.Element, text) })
+	err := g.setDirectly(ctx, t, e, text)
 	if fault.CodeOf(err) == fault.Unsupported && typable {
 		return g.replaceText(ctx, t, text)
 	}
 	return err
+}
+
+func (g *Gate) setDirectly(ctx context.Context, t *attempt, e *som.Element, text string) error {
+	if err := policy.ForbidElement(t.before, e); err != nil {
+		return err
+	}
+	shown := g.Veil.Redact(text)
+	err := g.send(ctx, t, nil, func() error {
+		if shown != text {
+			g.Veil.HideField(e.Element, t.before.WindowOf(e))
+		}
+		return g.Workspace.Desktop.SetValue(ctx, e.Element, text)
+	})
+	if err != nil || e.Role != platform.RoleTextbox {
+		return err
+	}
+	replaced := *e
+	replaced.State |= platform.Selected
+	return g.readBack(ctx, t, &replaced, shown)
 }
 
 func takesText(e *som.Element) bool {
@@ -136,7 +126,7 @@ func (g *Gate) replaceCell(ctx context.Context, t *attempt, text string) error {
 			err = g.press(ctx, t, key)
 		}
 	}
-	if now := counterpart(cell, t.latest()); err == nil && now != nil && now.Value != text && !strings.HasPrefix(text, "=") {
+	if now := counterpart(cell, t.latest()); err == nil && now != nil && now.Value != g.Veil.Redact(text) && !strings.HasPrefix(text, "=") {
 		t.Seen = append(t.Seen, "the cell does not show the text as it was typed")
 	}
 	return err

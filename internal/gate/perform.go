@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 )
@@ -19,14 +22,14 @@ import (
 const defaultAmount = 3
 
 func (g *Gate) perform(ctx context.Context, t *attempt) error {
-	d, a := g.Workspace.Desktop, t.Action
+	a := t.Action
 	switch a.Verb {
 	case action.Click:
 		return g.click(ctx, t, t.at.Point)
 	case action.DoubleClick:
-		return g.send(ctx, t, func() error { return d.Click(ctx, t.latest().Window, t.at.Point, platform.Left, 2) })
+		return g.clickWith(ctx, t, t.at.Point, platform.Left, 2)
 	case action.RightClick:
-		return g.send(ctx, t, func() error { return d.Click(ctx, t.latest().Window, t.at.Point, platform.Right, 1) })
+		return g.clickWith(ctx, t, t.at.Point, platform.Right, 1)
 	case action.Hover:
 		return g.hover(ctx, t)
 	case action.Drag:
@@ -46,7 +49,7 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 	case action.Launch:
 		return g.launch(ctx, t)
 	case action.Focus:
-		return g.send(ctx, t, func() error { return g.Workspace.Adopt(ctx, a.Window) })
+		return g.visit(ctx, t)
 	case action.Wait:
 		return g.await(ctx, t, time.Duration(cmp.Or(a.Amount, defaultAmount))*time.Second)
 	case action.Zoom:
@@ -56,12 +59,18 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 }
 
 func (g *Gate) click(ctx context.Context, t *attempt, at image.Point) error {
-	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Click(ctx, t.latest().Window, at, platform.Left, 1) })
+	return g.clickWith(ctx, t, at, platform.Left, 1)
+}
+
+func (g *Gate) clickWith(ctx context.Context, t *attempt, at image.Point, button platform.Button, times int) error {
+	return g.sendPointer(ctx, t, at, []image.Point{at}, func(w platform.Window) error {
+		return g.Workspace.Desktop.Click(ctx, w, at, button, times)
+	})
 }
 
 func (g *Gate) hover(ctx context.Context, t *attempt) error {
 	const tooltipDelay = time.Second
-	err := g.send(ctx, t, func() error { return g.Workspace.Desktop.Move(ctx, t.at.Point) })
+	err := g.sendPointer(ctx, t, t.at.Point, nil, func(platform.Window) error { return g.Workspace.Desktop.Move(ctx, t.at.Point) })
 	if err != nil || len(t.after.Shown) > len(t.before.Shown) || len(t.after.Marks) != len(t.before.Marks) {
 		return err
 	}
@@ -78,13 +87,16 @@ func (g *Gate) drag(ctx context.Context, t *attempt) (err error) {
 			return fault.New(fault.NotFound, "drag needs a target: the pointer is not in the task's window")
 		}
 	}
-	return g.send(ctx, t, func() error { return g.Workspace.Desktop.Drag(ctx, t.latest().Window, from, t.to.Point) })
+	// A short drag is a click, and a menu's item is chosen by letting go on it.
+	return g.sendPointer(ctx, t, from, []image.Point{from, t.to.Point}, func(w platform.Window) error {
+		return g.Workspace.Desktop.Drag(ctx, w, from, t.to.Point)
+	})
 }
 
 func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction string, notches int) error {
 	towards := map[string]image.Point{"up": {0, -1}, "down": {0, 1}, "left": {-1, 0}, "right": {1, 0}}[direction]
-	return g.send(ctx, t, func() error {
-		err := g.Workspace.Desktop.Scroll(ctx, t.latest().Window, at, towards.Mul(notches))
+	return g.sendPointer(ctx, t, at, nil, func(w platform.Window) error {
+		err := g.Workspace.Desktop.Scroll(ctx, w, at, towards.Mul(notches))
 		if err == nil && t.before.Lags { // here the tree is sure to be behind, whether or not that shows
 			workspace.Await(ctx, nil, workspace.BrowserLag)
 			t.Settling += workspace.BrowserLag
@@ -94,7 +106,7 @@ func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction
 }
 
 func (g *Gate) await(ctx context.Context, t *attempt, limit time.Duration) error {
-	return g.send(ctx, t, func() error {
+	return g.watch(ctx, t, func() error {
 		began := time.Now()
 		workspace.Await(ctx, t.latest().Changed(), limit)
 		t.Settling += time.Since(began)
@@ -102,18 +114,41 @@ func (g *Gate) await(ctx context.Context, t *attempt, limit time.Duration) error
 	})
 }
 
+func (g *Gate) visit(ctx context.Context, t *attempt) error {
+	w, err := g.Workspace.Find(ctx, t.Action.Window)
+	if err == nil {
+		err = g.approveApp(ctx, t, w)
+	}
+	if err != nil {
+		return err
+	}
+	return g.send(ctx, t, nil, func() error { return g.Workspace.Visit(ctx, w) })
+}
+
 // launch takes a name only. A command line is the user's to give, through the workspace.
 func (g *Gate) launch(ctx context.Context, t *attempt) error {
-	args, err := g.Workspace.Desktop.FindApp(t.Action.App, t.Action.Text)
+	app, document := t.Action.App, t.Action.Text
+	args, err := g.Workspace.Desktop.FindApp(app, document)
+	for _, word := range append([]string{app}, args...) { // a wrapper such as flatpak names the app further on
+		if kind := policy.KindOf(filepath.Base(word)); kind != "" && word != document {
+			return policy.Never("%s is %s, and is never launched", excerpt.Quote(app, 80), kind)
+		}
+	}
+	if err = cmp.Or(err, policy.ForbidAddress(document)); err != nil {
+		return err
+	}
+	err = g.send(ctx, t, nil, func() error {
+		output, err := g.Trace.CreateOutput()
+		if err != nil {
+			return err
+		}
+		defer output.Close()
+		return g.Workspace.Launch(ctx, args, output)
+	})
 	if err != nil {
 		return err
 	}
-	output, err := g.Trace.CreateOutput()
-	if err != nil {
-		return err
-	}
-	defer output.Close()
-	return g.send(ctx, t, func() error { return g.Workspace.Launch(ctx, args, output) })
+	return g.approveApp(ctx, t, t.after.Window) // an instance that was running may have answered
 }
 
 // A Keepsake is text that was read from the screen.
@@ -123,6 +158,9 @@ func (g *Gate) read(ctx context.Context, t *attempt) error {
 	const mostKept = 50
 	if t.at.Element == nil {
 		return fault.New(fault.Unsupported, "read needs a mark or a name, not a point")
+	}
+	if err := policy.ForbidElement(t.before, t.at.Element); err != nil {
+		return err
 	}
 	text, err := g.Workspace.Desktop.Read(ctx, t.at.Element.Element, t.Action.Text)
 	if err != nil {
@@ -137,11 +175,11 @@ func (g *Gate) read(ctx context.Context, t *attempt) error {
 	return g.Trace.Write("read", map[string]string{"as": t.Action.As, "text": text})
 }
 
-// fillIn replaces each ${name} that read has kept. What it puts in is not looked at again.
+// fillIn replaces each ${name} that read has kept, and each {{SECRET}}. What it puts in is not looked at again.
 func (g *Gate) fillIn(text string) string {
 	var pairs []string
 	for _, k := range g.Kept {
 		pairs = append(pairs, "${"+k.Name+"}", k.Text)
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return g.Veil.Fill(text, pairs...)
 }

@@ -25,12 +25,12 @@ var (
 )
 
 // awaitReady prepares an order, again and again while its target may yet become ready.
-func (g *Gate) awaitReady(ctx context.Context, t *attempt, order Order) error {
+func (g *Gate) awaitReady(ctx context.Context, t *attempt) error {
 	for deadline := time.Now().Add(readyTimeout); ; {
-		t.Action = order.Action
-		err := g.prepare(ctx, t, order)
-		mayCome := errors.Is(err, errDisabled) || errors.Is(err, errCovered) || order.Follows && fault.CodeOf(err) == fault.NotFound
-		if !mayCome || time.Now().After(deadline) || !workspace.Await(ctx, t.before.Changed(), time.Until(deadline)) {
+		t.Action = t.order.Action
+		err := g.prepare(ctx, t)
+		mayCome := errors.Is(err, errDisabled) || errors.Is(err, errCovered) || t.order.Follows && fault.CodeOf(err) == fault.NotFound
+		if !mayCome || g.DryRun || time.Now().After(deadline) || !workspace.Await(ctx, t.before.Changed(), time.Until(deadline)) {
 			return err
 		}
 		if _, _, err := g.Workspace.Settle(ctx, t.before, t.before.Changed()); err != nil {
@@ -39,8 +39,9 @@ func (g *Gate) awaitReady(ctx context.Context, t *attempt, order Order) error {
 	}
 }
 
-// prepare does all that comes before the intent. It sends nothing.
-func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error) {
+// prepare finds out where an order would go, and whether it still can. It sends nothing.
+func (g *Gate) prepare(ctx context.Context, t *attempt) (err error) {
+	order := t.order
 	if err := order.Validate(); err != nil {
 		return err
 	}
@@ -53,13 +54,16 @@ func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error)
 	if order.Verb == action.Launch || order.Verb == action.Focus || order.Verb == action.Wait {
 		return nil
 	}
-	if t.before.Window.ID == 0 {
-		return fault.New(fault.WindowGone, "no window of this task is open")
-	}
-	if t.at, err = g.resolve(ctx, t, order, &t.Action.Target); err != nil {
+	if err := g.secureWindow(ctx, t); err != nil {
 		return err
 	}
-	if t.to, err = g.resolve(ctx, t, order, &t.Action.To); err != nil {
+	if err := g.refuseRepeat(t); err != nil { // before a finder spends a call on it
+		return err
+	}
+	if t.at, err = g.resolve(ctx, t, &t.Action.Target); err != nil {
+		return err
+	}
+	if t.to, err = g.resolve(ctx, t, &t.Action.To); err != nil {
 		return err
 	}
 	if order.Verb == action.Scroll && order.Target.IsZero() {
@@ -73,9 +77,42 @@ func (g *Gate) prepare(ctx context.Context, t *attempt, order Order) (err error)
 		return g.isReady(ctx, e, order.Verb)
 	}
 	if order.Target.IsZero() && (order.Verb == action.Type || order.Verb == action.Press) {
-		return g.keysStillFit(order, t.before)
+		return g.trail.keysStillFit(order, t.before)
 	}
 	return nil
+}
+
+// secureWindow makes sure that the run's window is there and allowed, and for input, that it answers and has the keyboard.
+func (g *Gate) secureWindow(ctx context.Context, t *attempt) (err error) {
+	if t.before.Window.ID == 0 {
+		return fault.New(fault.WindowGone, "no window of this task is open")
+	}
+	if err := g.approveApp(ctx, t, t.before.Window); err != nil || !t.Action.Verb.Acts() {
+		return err
+	}
+	if !g.Workspace.Responds(ctx, t.before.Window) { // input would wait in its queue, and land on whatever shows when it wakes
+		t.before, err = g.Workspace.LookAfresh(ctx)
+		return cmp.Or[error](err, fault.New(fault.AppHung, "the app is not responding"))
+	}
+	if !workspace.HasKeyboard(t.before) {
+		t.diverge(action.FocusLost)
+		if t.before, err = g.Workspace.Raise(ctx); err != nil {
+			return err
+		}
+	}
+	return g.stillFits(t)
+}
+
+func (g *Gate) stillFits(t *attempt) error {
+	switch {
+	case t.before.Window.ID == 0:
+		return fault.New(fault.WindowGone, "no window of this task is open")
+	case !t.Action.Verb.Acts():
+		return nil
+	case !workspace.HasKeyboard(t.before):
+		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
+	}
+	return g.trail.windowStillFits(t.order, t.before)
 }
 
 func (g *Gate) isReady(ctx context.Context, e *som.Element, verb action.Verb) error {
@@ -103,7 +140,8 @@ func isHarmless(v action.Verb) bool {
 }
 
 // resolve finds a target on the screen as it is now, and rewrites a mark as a description.
-func (g *Gate) resolve(ctx context.Context, t *attempt, order Order, target *action.Target) (locate.Match, error) {
+func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (locate.Match, error) {
+	order := t.order
 	if target.IsZero() {
 		return locate.Match{}, nil
 	}
@@ -128,6 +166,9 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, order Order, target *act
 		*target = action.Target{Role: string(e.Role), Name: e.Name, Near: e.Near}
 	}
 	if t.before, err = g.Workspace.Look(ctx); err != nil { // a finder may have taken seconds
+		return match, err
+	}
+	if err := g.stillFits(t); err != nil {
 		return match, err
 	}
 	if match.Element != nil {
@@ -200,5 +241,6 @@ func layout(f *som.Frame) (windows []platform.Window) {
 func differsAround(p image.Point, a, b *som.Frame) bool {
 	const reach, tolerated = 24, 0.15
 	patch := image.Rectangle{p, p}.Inset(-reach)
-	return float64(a.PixelsDiffering(b, patch, image.Rectangle{})) > tolerated*4*reach*reach
+	differing, _ := a.PixelsDiffering(b, patch, image.Rectangle{})
+	return float64(differing) > tolerated*4*reach*reach
 }

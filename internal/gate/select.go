@@ -17,7 +17,7 @@ import (
 // selectOption clicks an option that is in sight, asks the app for one that is
 // not, and failing that opens the list and looks, as a person would.
 func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
-	box, wanted := t.at.Element, g.fillIn(t.Action.Text)
+	box, wanted := t.at.Element, g.Veil.Redact(g.fillIn(t.Action.Text)) // as the options are
 	if box == nil {
 		return g.openAndPick(ctx, t, wanted)
 	}
@@ -40,7 +40,7 @@ func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
 	if shown := counterpart(&som.Element{Element: matches[0]}, t.before); shown != nil && shown.Visible() {
 		return g.click(ctx, t, shown.Centre())
 	}
-	err = g.send(ctx, t, func() error { return g.Workspace.Desktop.Choose(ctx, matches[0]) })
+	err = g.choose(ctx, t, matches[0])
 	if err != nil && fault.CodeOf(err) != fault.Unsupported {
 		return err
 	}
@@ -49,6 +49,12 @@ func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
 		return nil
 	}
 	return g.openAndPick(ctx, t, wanted)
+}
+
+func (g *Gate) choose(ctx context.Context, t *attempt, option platform.Element) error {
+	option.Parent = t.at.Element.Parent
+	risks := g.risksOf(t, t.before, &som.Element{Element: option})
+	return g.send(ctx, t, risks, func() error { return g.Workspace.Desktop.Choose(ctx, option) })
 }
 
 // mayHaveOptions allows buttons and plain elements, which is how many dropdowns are made.
@@ -82,7 +88,7 @@ func (g *Gate) complete(ctx context.Context, t *attempt, wanted string) error {
 	if _, err := g.focus(ctx, t); err != nil {
 		return err
 	}
-	if err := g.replaceText(ctx, t, wanted); err != nil {
+	if err := g.replaceText(ctx, t, g.fillIn(t.Action.Text)); err != nil {
 		return err
 	}
 	if newOption(t, wanted) == nil {

@@ -42,6 +42,7 @@ type Settings struct {
 	PictureBytes int           `yaml:"picture_bytes,omitempty"`
 	KeyDelay     time.Duration `yaml:"key_delay,omitempty"`
 	Exclude      []string      `yaml:"exclude,omitempty"`
+	Allow        []string      `yaml:"allow,omitempty"`
 }
 
 // Path is the config file of a home folder.
@@ -138,13 +139,13 @@ func (s Settings) Over(lower Settings) Settings {
 		Coordinates: cmp.Or(s.Coordinates, lower.Coordinates), ContextTokens: cmp.Or(s.ContextTokens, lower.ContextTokens),
 		Temperature: cmp.Or(s.Temperature, lower.Temperature), RequestTimeout: cmp.Or(s.RequestTimeout, lower.RequestTimeout),
 		PictureBytes: cmp.Or(s.PictureBytes, lower.PictureBytes), KeyDelay: cmp.Or(s.KeyDelay, lower.KeyDelay),
-		Exclude: slices.Concat(s.Exclude, lower.Exclude),
+		Exclude: slices.Concat(s.Exclude, lower.Exclude), Allow: slices.Concat(s.Allow, lower.Allow),
 	}
 }
 
 // WithoutModel returns the settings that hold whichever model is used.
 func (s Settings) WithoutModel() Settings {
-	return Settings{RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay, Exclude: s.Exclude}
+	return Settings{RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay, Exclude: s.Exclude, Allow: s.Allow}
 }
 
 // ModelConfig returns the part that is for [providers.Resolve].

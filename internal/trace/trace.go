@@ -5,14 +5,18 @@
 package trace
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/secret"
 )
 
 const (
@@ -38,12 +42,13 @@ type Writer struct {
 	file     *os.File
 	began    time.Time
 	pictures int
-	outputs  int
+	outputs  []string
+	secrets  secret.Set
 }
 
-// Create makes a folder for a run under runs, and writes the first record.
-func Create(runs string, start any) (*Writer, error) {
-	w := &Writer{began: time.Now()}
+// Create makes a folder for a run under runs, and writes the first record. No secret is written there.
+func Create(runs string, start any, secrets secret.Set) (*Writer, error) {
+	w := &Writer{began: time.Now(), secrets: secrets}
 	err := os.MkdirAll(runs, 0o700)
 	if err == nil {
 		w.Dir, err = os.MkdirTemp(runs, w.began.UTC().Format("20060102-150405-"))
@@ -63,9 +68,14 @@ func (w *Writer) Write(kind string, data any) error {
 }
 
 func (w *Writer) append(r Record) error {
-	encoder := json.NewEncoder(w.file) // which writes the line in one piece
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	return cannotWrite(encoder.Encode(r))
+	err := encoder.Encode(r)
+	if err == nil {
+		_, err = w.file.Write(w.secrets.RedactJSON(line.Bytes()))
+	}
+	return cannotWrite(err)
 }
 
 // Sync waits until the records so far would outlast a loss of power.
@@ -87,13 +97,35 @@ func (w *Writer) SavePicture(data []byte) (string, error) {
 
 // CreateOutput makes the file for a launched app's output.
 func (w *Writer) CreateOutput() (*os.File, error) {
-	w.outputs++
-	file, err := os.OpenFile(filepath.Join(w.Dir, fmt.Sprintf("app-%d.log", w.outputs)), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	path := filepath.Join(w.Dir, fmt.Sprintf("app-%d.log", len(w.outputs)+1))
+	w.outputs = append(w.outputs, path)
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	return file, cannotWrite(err)
 }
 
 // Close ends the trace.
-func (w *Writer) Close() error { return cannotWrite(w.file.Close()) }
+func (w *Writer) Close() error {
+	err := w.file.Close()
+	if !w.secrets.IsEmpty() {
+		for _, path := range w.outputs {
+			err = errors.Join(err, w.redactOutput(path))
+		}
+	}
+	return cannotWrite(err)
+}
+
+// redactOutput puts a new file in the place of an app's output. An app that
+// outlives the run goes on writing to the old one, which nobody can open.
+func (w *Writer) redactOutput(path string) error {
+	const mostKept = 16 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, mostKept))
+	return errors.Join(err, os.Remove(path), os.WriteFile(path, []byte(w.secrets.Redact(string(text))), 0o600))
+}
 
 func cannotWrite(err error) error {
 	if err == nil {

@@ -33,15 +33,21 @@ type launch struct {
 	name    string
 	process platform.Process
 	output  string
+	// answerer is the standing of an instance that was already running, and answers in its place.
+	answerer standing
 }
 
-// Launch starts a command line, and waits until its window can be worked in. Output may be nil.
+// Launch starts a command line that the user did not name, and waits until its window can be worked in. Output may be nil.
 func (ws *Workspace) Launch(ctx context.Context, args []string, output *os.File) error {
+	return ws.launch(ctx, args, output, guest)
+}
+
+func (ws *Workspace) launch(ctx context.Context, args []string, output *os.File, answerer standing) error {
 	before, err := ws.Stack(ctx)
 	if err != nil {
 		return err
 	}
-	l := launch{name: filepath.Base(args[0])}
+	l := launch{name: filepath.Base(args[0]), answerer: answerer}
 	if output != nil {
 		l.output = output.Name()
 	}
@@ -66,12 +72,12 @@ func (ws *Workspace) awaitWindow(ctx context.Context, l launch, before []platfor
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(stack, func(w platform.Window) bool { return w.OffLimits && l.process.Owns(w.PID) }) {
-			return fault.New(fault.HardDenied, "%s is a terminal, or is excluded", l.name).WithHint("launch another app, or change --exclude")
+		if i := slices.IndexFunc(stack, func(w platform.Window) bool { return w.OffLimits && l.process.Owns(w.PID) }); i >= 0 {
+			return ws.refuse(l.name, stack[i])
 		}
 		for _, w := range workable(stack) {
 			if !w.Hidden && (l.process.Owns(w.PID) || ended && l.handedOverTo(w, before)) {
-				ws.join(w, stack)
+				ws.join(w, l.answerer, stack)
 				if !w.Active {
 					_ = ws.Desktop.Activate(ctx, w) // the next frame shows how that went
 				}

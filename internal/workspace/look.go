@@ -1,12 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
@@ -41,10 +43,19 @@ func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
 		return ws.last, nil
 	}
 	frame, err := som.Observe(ctx, ws.Desktop, stack, front)
+	if err == nil {
+		err = policy.ForbidFrame(frame)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if front.ID != 0 {
+		ws.lastOpen, ws.lastStanding = frame, ws.windows[identify(front)]
+	}
 	if ws.last = frame; isClosed(changed) {
 		ws.last = nil // the stack may be older than the frame's own watch
 	}
-	return frame, err
+	return frame, nil
 }
 
 // LookAfresh is Look for when the tree may have changed without any painting.
@@ -53,8 +64,26 @@ func (ws *Workspace) LookAfresh(ctx context.Context) (*som.Frame, error) {
 	return ws.Look(ctx)
 }
 
-// Raise is Look, after the run's foremost window has been given the keyboard.
+// Yield waits for as long as the person is using the desktop, and reports whether
+// it had to. It fails if the run has been stopped or may not go on.
+func (ws *Workspace) Yield(ctx context.Context) (paused bool, err error) {
+	if ws.Hold == nil {
+		return false, ctx.Err()
+	}
+	if paused = ws.Hold.InUse(); paused {
+		if ws.Paused != nil {
+			ws.Paused()
+		}
+		ws.last, err = nil, ws.Hold.AwaitIdle(ctx)
+	}
+	return paused, cmp.Or(err, ws.Hold.Check(ctx), ctx.Err())
+}
+
+// Raise is Look, after the person has let go and the run's foremost window has been given the keyboard.
 func (ws *Workspace) Raise(ctx context.Context) (*som.Frame, error) {
+	if _, err := ws.Yield(ctx); err != nil {
+		return nil, err
+	}
 	frame, err := ws.Look(ctx)
 	if err != nil || frame.Window.ID == 0 || HasKeyboard(frame) {
 		return frame, err
@@ -94,7 +123,7 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 	began := time.Now()
 	limited, cancel := context.WithTimeout(ctx, maxSettle)
 	defer cancel()
-	if ws.responds(ctx, before.Window) {
+	if ws.Responds(ctx, before.Window) {
 		Await(limited, changed, firstChange)
 	}
 	var looking time.Duration
@@ -138,7 +167,10 @@ func treeIsBehind(before, after *som.Frame) bool {
 		// A cell that holds a button changes with the button's highlight.
 		isText := e.Role == platform.RoleText || (e.Role == platform.RoleCell || e.Role == platform.RoleItem) &&
 			!slices.ContainsFunc(after.Elements[i:], func(child som.Element) bool { return child.Parent == i })
-		if isText && e.Name != "" && was[text{e.Name, e.Bounds}] && before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}) > glyph {
+		if !isText || e.Name == "" || !was[text{e.Name, e.Bounds}] {
+			continue
+		}
+		if differing, _ := before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}); differing > glyph {
 			return true
 		}
 	}
@@ -165,13 +197,30 @@ func pauseFor(f *som.Frame) time.Duration {
 func (ws *Workspace) awaitQuiet(ctx context.Context, w platform.Window, pause time.Duration) {
 	for ctx.Err() == nil {
 		changed := ws.Desktop.NextChange()
-		if !Await(ctx, changed, pause) && (!ws.responds(ctx, w) || !isClosed(changed)) {
+		if !Await(ctx, changed, pause) && (!ws.Responds(ctx, w) || !isClosed(changed)) {
 			return
 		}
 	}
 }
 
-func (ws *Workspace) responds(ctx context.Context, w platform.Window) bool {
+// AwaitResponse reports whether the front window's app comes back to life within limit.
+func (ws *Workspace) AwaitResponse(ctx context.Context, limit time.Duration) (bool, error) {
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
+		frame, err := ws.LookAfresh(ctx)
+		if err != nil {
+			return false, err
+		}
+		if frame.Gap != platform.Hung {
+			_, _, err = ws.Settle(ctx, frame, closedChannel()) // it has its backlog to work off
+			return err == nil, err
+		}
+		Await(ctx, frame.Changed(), glance)
+	}
+	return false, ctx.Err()
+}
+
+// Responds reports whether a window's app handles its input, as far as can be told.
+func (ws *Workspace) Responds(ctx context.Context, w platform.Window) bool {
 	return w.ID == 0 || fault.CodeOf(ws.Desktop.Sync(ctx, w)) != fault.AppHung
 }
 

@@ -25,7 +25,7 @@ func SplitCommand(line string) ([]string, error) {
 // with neither, the front window. Each app's output goes to a file from newOutput.
 func (ws *Workspace) Open(ctx context.Context, launch, windows []string, newOutput func() (*os.File, error)) error {
 	if len(launch)+len(windows) == 0 {
-		return ws.AdoptFront(ctx)
+		return ws.adoptFront(ctx)
 	}
 	for _, line := range launch {
 		output, err := newOutput()
@@ -39,7 +39,11 @@ func (ws *Workspace) Open(ctx context.Context, launch, windows []string, newOutp
 		}
 	}
 	for _, title := range windows {
-		if err := ws.Adopt(ctx, title); err != nil {
+		w, err := ws.Find(ctx, title)
+		if err == nil {
+			err = ws.enter(ctx, w, given)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -53,9 +57,9 @@ func (ws *Workspace) launchLine(ctx context.Context, line string, output *os.Fil
 		return err
 	}
 	if app, err := ws.Desktop.FindApp(strings.Join(words, " "), ""); err == nil && len(words) > 1 {
-		return ws.Launch(ctx, app, output) // "LibreOffice Calc" is no command line
+		return ws.launch(ctx, app, output, given) // "LibreOffice Calc" is no command line
 	}
-	err = ws.Launch(ctx, words, output)
+	err = ws.launch(ctx, words, output, given)
 	if fault.CodeOf(err) != fault.NotFound || strings.Contains(words[0], "/") {
 		return err
 	}
@@ -63,5 +67,5 @@ func (ws *Workspace) launchLine(ctx context.Context, line string, output *os.Fil
 	if err != nil {
 		return err
 	}
-	return ws.Launch(ctx, append(app, words[1:]...), output)
+	return ws.launch(ctx, append(app, words[1:]...), output, given)
 }

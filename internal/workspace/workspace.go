@@ -1,69 +1,106 @@
 // Package workspace knows which windows a run works in, and looks at them.
 //
-// Windows join through [Workspace.Launch], [Workspace.Adopt] and
-// [Workspace.AdoptFront]. [Workspace.Look] then gives the frame of the foremost.
+// Windows join through [Workspace.Open], and later through [Workspace.Launch] and
+// [Workspace.Visit]. [Workspace.Look] gives the frame of the foremost.
 package workspace
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
 
-// terminals are words in the class of a terminal's window. Under tmux or ssh, that is all that gives ours away.
-var terminals = strings.Fields("term konsole alacritty kitty rxvt tilix ghostty ptyxis gnome.console kgx yakuake guake tilda st-256color")
+// A standing says how a window comes to be the run's.
+type standing int
+
+const (
+	outsider standing = iota
+	guest             // it was in front, or the model went to it
+	given             // the run launched it, or the user named it
+)
+
+// An identity tells a window from a later one of another process that has got the same id.
+type identity struct {
+	id  platform.WindowID
+	pid int
+}
+
+func identify(w platform.Window) identity { return identity{w.ID, w.PID} }
 
 // A Workspace is the windows that a run launched or was given, and those that their apps open later.
 type Workspace struct {
 	Desktop platform.Desktop
+	// Hold is the run's turn at the desktop. It may be nil where no input is sent.
+	Hold platform.Hold
+	// Paused, which may be nil, hears that the run has begun to wait for the person.
+	Paused func()
 
 	exclude []string
-	// member says of every open window whether it is the run's.
-	member   map[platform.WindowID]bool
-	pids     map[int]bool
+	// windows has the standing of every open window, and apps that of the windows that a process opens later.
+	windows  map[identity]standing
+	apps     map[int]standing
 	launched []launch
 	// last is the last frame, which serves until the screen changes.
 	last *som.Frame
+	// lastOpen is the last frame that had a window, and lastStanding is that window's.
+	lastOpen     *som.Frame
+	lastStanding standing
 }
 
 // New returns an empty workspace. Windows whose title or app has one of the
 // excluded phrases are never worked in, listed or shown.
 func New(d platform.Desktop, exclude []string) *Workspace {
-	return &Workspace{Desktop: d, exclude: exclude, member: map[platform.WindowID]bool{}, pids: map[int]bool{}}
+	return &Workspace{Desktop: d, exclude: exclude, windows: map[identity]standing{}, apps: map[int]standing{}}
 }
 
-// Stack lists all windows, front to back, with OffLimits set on those that are off limits.
+// Stack lists all windows, front to back, with OffLimits set wherever it applies.
 func (ws *Workspace) Stack(ctx context.Context) ([]platform.Window, error) {
 	stack, err := ws.Desktop.Windows(ctx)
-	maps.DeleteFunc(ws.member, func(id platform.WindowID, _ bool) bool { // a later window may get the same id
-		return !slices.ContainsFunc(stack, func(w platform.Window) bool { return w.ID == id })
-	})
+	known := ws.windows
+	ws.windows = map[identity]standing{}
+	byID := map[platform.WindowID]platform.Window{}
 	for i, w := range slices.Backward(stack) { // owners before their dialogs
-		stack[i].OffLimits = w.OffLimits || ws.isOffLimits(w)
-		if _, seen := ws.member[w.ID]; !seen && w.Kind == platform.Normal {
-			ws.member[w.ID] = ws.pids[w.PID] || ws.member[w.Owner] ||
-				slices.ContainsFunc(ws.launched, func(l launch) bool { return l.process.Owns(w.PID) })
+		owner := byID[w.Owner]
+		stack[i].OffLimits = ws.whyOffLimits(w) != "" || owner.OffLimits
+		byID[w.ID] = stack[i]
+		switch was, seen := known[identify(w)]; {
+		case w.Kind != platform.Normal:
+		case seen:
+			ws.windows[identify(w)] = was
+		case ws.hasLaunched(w):
+			ws.windows[identify(w)] = given
+		default:
+			ws.windows[identify(w)] = max(ws.apps[w.PID], ws.windows[identify(owner)])
 		}
 	}
 	return stack, err
 }
 
-func (ws *Workspace) isOffLimits(w platform.Window) bool {
-	return slices.ContainsFunc(terminals, func(word string) bool { return isTerminalClass(w.App, word) }) ||
-		slices.ContainsFunc(ws.exclude, func(phrase string) bool { return IsCalled(w, phrase) })
+func (ws *Workspace) hasLaunched(w platform.Window) bool {
+	return slices.ContainsFunc(ws.launched, func(l launch) bool { return l.process.Owns(w.PID) })
 }
 
-// isTerminalClass wants the word at the end of a part, so that Mattermost is no terminal.
-func isTerminalClass(class, word string) bool {
-	class = strings.NewReplacer("terminal", "term", "terminator", "term", "terminology", "term").Replace(strings.ToLower(class))
-	return strings.HasSuffix(class, word) || strings.Contains(class, word+"-") || strings.Contains(class, word+".")
+// whyOffLimits completes "the window is …", or returns "".
+func (ws *Workspace) whyOffLimits(w platform.Window) string {
+	switch kind := policy.KindOfWindow(w); {
+	case kind != "":
+		return kind
+	case slices.ContainsFunc(ws.exclude, func(phrase string) bool { return IsCalled(w, phrase) }):
+		return "excluded"
+	case w.OffLimits:
+		return "part of the program that started this run, or of a forbidden one"
+	}
+	return ""
+}
+
+func (ws *Workspace) refuse(name string, w platform.Window) error {
+	return policy.Never("%s is %s, and is never worked in", excerpt.Quote(name, 80), ws.whyOffLimits(w))
 }
 
 // IsCalled reports whether a phrase is whole words of a window's title, or its app's name.
@@ -73,7 +110,12 @@ func IsCalled(w platform.Window, phrase string) bool {
 
 // Own returns the run's windows in stack.
 func (ws *Workspace) Own(stack []platform.Window) []platform.Window {
-	return slices.DeleteFunc(workable(stack), func(w platform.Window) bool { return !ws.member[w.ID] })
+	return slices.DeleteFunc(workable(stack), func(w platform.Window) bool { return ws.windows[identify(w)] == outsider })
+}
+
+// IsGiven reports whether a window is of an app that the run launched or the user named. Any other needs approval.
+func (ws *Workspace) IsGiven(w platform.Window) bool {
+	return max(ws.windows[identify(w)], ws.apps[w.PID]) == given
 }
 
 func workable(stack []platform.Window) []platform.Window {
@@ -81,66 +123,14 @@ func workable(stack []platform.Window) []platform.Window {
 }
 
 // join makes a window the run's, with the dialogs that it already has.
-func (ws *Workspace) join(w platform.Window, stack []platform.Window) {
-	ws.member[w.ID], ws.pids[w.PID], ws.last = true, w.PID != 0, nil
+func (ws *Workspace) join(w platform.Window, as standing, stack []platform.Window) {
+	ws.windows[identify(w)], ws.last = max(as, ws.windows[identify(w)]), nil
+	if w.PID != 0 {
+		ws.apps[w.PID] = max(as, ws.apps[w.PID])
+	}
 	for _, other := range stack {
-		if other.Owner == w.ID && !ws.member[other.ID] {
-			ws.join(other, stack)
+		if other.Owner == w.ID && ws.windows[identify(other)] < as {
+			ws.join(other, as, stack)
 		}
 	}
-}
-
-// AdoptFront joins the foremost window on the monitor, if there is one, and its owner.
-func (ws *Workspace) AdoptFront(ctx context.Context) error {
-	stack, err := ws.Stack(ctx)
-	var front platform.Window
-	for _, w := range workable(stack) {
-		if front.ID == 0 && !w.Hidden && w.Outer.Overlaps(ws.Desktop.Bounds()) || w.ID == front.Owner {
-			ws.join(w, stack)
-			front = w
-		}
-	}
-	return err
-}
-
-// Adopt joins the one window that has a title, and brings it forward.
-func (ws *Workspace) Adopt(ctx context.Context, title string) error {
-	stack, err := ws.Stack(ctx)
-	if err != nil {
-		return err
-	}
-	w, err := findWindow(workable(stack), title)
-	if err != nil {
-		return err
-	}
-	ws.join(w, stack)
-	return ws.Desktop.Activate(ctx, w)
-}
-
-// findWindow tries the whole title, then whole words of it, then any part.
-func findWindow(windows []platform.Window, title string) (platform.Window, error) {
-	key := spelling.Key(title)
-	for _, fits := range []func(platform.Window) bool{
-		func(w platform.Window) bool { return spelling.Key(w.Title) == key },
-		func(w platform.Window) bool { return IsCalled(w, title) },
-		func(w platform.Window) bool { return strings.Contains(spelling.Key(w.Title), key) },
-	} {
-		found := slices.DeleteFunc(slices.Clone(windows), func(w platform.Window) bool { return !fits(w) })
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			return platform.Window{}, fault.New(fault.Ambiguous, "%d windows match %q", len(found), title).
-				WithEvidence(titles(found)...).WithHint("give more of the title")
-		}
-	}
-	return platform.Window{}, fault.New(fault.NotFound, "no window matches %q", title).
-		WithEvidence(titles(windows)...).WithHint("open it first, or start its app with --launch")
-}
-
-func titles(windows []platform.Window) (lines []string) {
-	for _, w := range windows {
-		lines = append(lines, "open: "+excerpt.Quote(w.Title, 100))
-	}
-	return lines
 }

@@ -140,7 +140,7 @@ func TestMutatedRepliesGiveStepsOrOnePlainLine(t *testing.T) {
 		r := []providers.Reply{said(text), thought(text), called("pc", text)}[g.IntN(3)]
 		plan, planErr := ReadPlan(r)
 		_, placeErr := ReadPlace(r)
-		_, _, verdictErr := ReadVerdict(r)
+		_, verdictErr := ReadVerdict(r)
 		if (planErr == nil) == (plan.Steps == nil) {
 			t.Fatalf("%q: got %s, %v", text, show(plan), planErr)
 		}

@@ -59,6 +59,8 @@ type Step struct {
 	// Amount is notches to scroll or seconds to wait, and 0 if unspecified.
 	Amount          int
 	As, App, Window string
+	// Guard is a sentence, or a check in JSON or YAML.
+	Guard string
 }
 
 // A Plan is a batch of at least one step.

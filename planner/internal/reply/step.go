@@ -2,6 +2,7 @@ package reply
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"math"
 	"regexp"
@@ -21,6 +22,7 @@ func readStep(o object) (Step, error) {
 		As:     f.string("as"),
 		App:    f.string(appNames...),
 		Window: f.string(windowNames...),
+		Guard:  f.guard(),
 	}
 	step.At, step.To = f.places(step.Verb)
 	switch step.Verb {
@@ -116,6 +118,17 @@ func (f *fields) text(names []string) *string {
 		return nil
 	}
 	return new(f.string(names...))
+}
+
+// guard is never dropped for being in an odd shape, since the action would then go out unguarded.
+func (f *fields) guard() string {
+	if check, isMap := f.object["guard"].(object); isMap && len(check) > 0 {
+		written, _ := json.Marshal(check) // every value can be
+		return string(written)
+	} else if isMap {
+		return ""
+	}
+	return strings.TrimSpace(f.string("guard"))
 }
 
 func (f *fields) seconds() int {

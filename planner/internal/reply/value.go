@@ -19,6 +19,8 @@ type scalar struct {
 	guessed bool
 }
 
+func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
+
 type list []value
 
 // An object's keys are folded.

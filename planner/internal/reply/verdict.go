@@ -13,15 +13,21 @@ import (
 // The word must stand apart: "No errors are shown" and "Yes button" are not answers.
 var leadingAnswer = regexp.MustCompile(`(?is)^\**(yes|no)\**(?:[ \t]*(?:[,.!:;—–\r\n]|$)| -)\**(.*)`)
 
-// ReadVerdict reads the answer to "is this so?", and what the model saw.
-func ReadVerdict(r providers.Reply) (holds bool, why string, err error) {
+// A Verdict is a yes or a no, with what the model saw, and the answer that it read there if it was asked for one.
+type Verdict struct {
+	Holds        bool
+	Seen, Answer string
+}
+
+// ReadVerdict reads the answer to "is this so?".
+func ReadVerdict(r providers.Reply) (v Verdict, err error) {
 	m, err := open(r)
 	if err != nil {
-		return false, "", err
+		return Verdict{}, err
 	}
 	objects, err := m.objects()
 	if err != nil {
-		return false, "", err
+		return Verdict{}, err
 	}
 	if bare := leadingAnswer.FindStringSubmatch(plain(m.body)); bare != nil {
 		objects = append(objects, object{"holds": scalar{text: bare[1]}, "seen": scalar{text: strings.TrimSpace(bare[2])}})
@@ -33,15 +39,15 @@ func ReadVerdict(r providers.Reply) (holds bool, why string, err error) {
 		}
 		verdict, ok := truth(o["holds"])
 		if !ok {
-			return false, "", errors.New(`"holds" must be true or false`)
+			return Verdict{}, errors.New(`"holds" must be true or false`)
 		}
-		verdicts, why = append(verdicts, verdict), cmp.Or(why, word(o["seen"]))
+		verdicts, v = append(verdicts, verdict), Verdict{verdict, cmp.Or(v.Seen, word(o["seen"])), cmp.Or(v.Answer, word(o["answer"]))}
 	}
 	if len(verdicts) == 0 {
-		return false, "", m.lacks(`verdict; answer with json that has "seen" and "holds"`)
+		return Verdict{}, m.lacks(`verdict; answer with json that has "seen" and "holds"`)
 	}
 	if slices.Contains(verdicts, !verdicts[0]) {
-		return false, "", errors.New("the reply says both yes and no; give one verdict")
+		return Verdict{}, errors.New("the reply says both yes and no; give one verdict")
 	}
-	return verdicts[0], why, nil
+	return v, nil
 }

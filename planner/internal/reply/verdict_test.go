@@ -3,20 +3,16 @@ package reply
 import "testing"
 
 func TestReadVerdict(t *testing.T) {
-	type verdict struct {
-		holds bool
-		why   string
-	}
-	for text, want := range map[string]verdict{
-		`{"seen":"a chart","holds":true}`:                {true, "a chart"},
-		"```\n{'seen': 'a form', 'holds': False}\n```":   {false, "a form"},
-		`{"seen":"says \"holds\":true","holds":"false"}`: {false, `says "holds":true`},
-		"YES":                                   {true, ""},
-		"**Yes**, it is saved.":                 {true, "it is saved."},
-		"<think>Yes.</think>\nNo - it is blank": {false, "it is blank"},
+	for text, want := range map[string]Verdict{
+		`{"seen":"a chart","holds":true}`:                {Holds: true, Seen: "a chart"},
+		`{"seen":"a sum","holds":true,"answer":437}`:     {Holds: true, Seen: "a sum", Answer: "437"},
+		"```\n{'seen': 'a form', 'holds': False}\n```":   {Seen: "a form"},
+		`{"seen":"says \"holds\":true","holds":"false"}`: {Seen: `says "holds":true`},
+		"YES":                                   {Holds: true},
+		"**Yes**, it is saved.":                 {Holds: true, Seen: "it is saved."},
+		"<think>Yes.</think>\nNo - it is blank": {Seen: "it is blank"},
 	} {
-		holds, why, err := ReadVerdict(said(text))
-		if got := (verdict{holds, why}); err != nil || got != want {
+		if got, err := ReadVerdict(said(text)); err != nil || got != want {
 			t.Errorf("%s\n got %v, %v; want %v", text, got, err, want)
 		}
 	}
@@ -28,11 +24,11 @@ func TestUnclearVerdictsAreErrors(t *testing.T) {
 		`{"seen":"a chart"}`, `{"holds":null}`, `{"holds":1}`, `{"holds":tru`,
 		`{"holds":true} {"holds":false}`, `Yes. {"holds":false}`,
 	} {
-		if holds, _, err := ReadVerdict(said(text)); holds || err == nil {
-			t.Errorf("%s: got %v, %v; want an error", text, holds, err)
+		if got, err := ReadVerdict(said(text)); got.Holds || err == nil {
+			t.Errorf("%s: got %v, %v; want an error", text, got, err)
 		}
 	}
-	if holds, _, err := ReadVerdict(thought("Yes, let me look.")); holds || err == nil {
-		t.Errorf("a yes in the thinking field: got %v, %v; want an error", holds, err)
+	if got, err := ReadVerdict(thought("Yes, let me look.")); got.Holds || err == nil {
+		t.Errorf("a yes in the thinking field: got %v, %v; want an error", got, err)
 	}
 }

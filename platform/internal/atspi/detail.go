@@ -27,7 +27,12 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 		if e.Name == "" && f.childCount == 0 && f.interfaces.has("Text") {
 			e.Name = strings.TrimSpace(n.shownText(ctx, f))
 		}
-	case platform.RoleScrollbar, platform.RoleList, platform.RoleTable, platform.RoleDocument:
+	case platform.RoleDocument:
+		if f.role == roleWebDocument {
+			attributes := call[map[string]string](ctx, n, "Document.GetAttributes")
+			e.URL = cmp.Or(attributes["URI"], attributes["DocURL"]) // Chromium's name for it, and Firefox's
+		}
+	case platform.RoleScrollbar, platform.RoleList, platform.RoleTable:
 	default:
 		together(
 			func() { e.Name = n.fullName(ctx, f, e.Name) },

@@ -10,8 +10,10 @@ import (
 type role uint32
 
 const (
+	roleAlert         role = 2
 	roleCheckMenuItem role = 8
 	roleComboBox      role = 11
+	roleDialog        role = 16
 	roleMenu          role = 33
 	roleMenuBar       role = 34
 	roleMenuItem      role = 35
@@ -21,6 +23,7 @@ const (
 	roleScrollPane    role = 49
 	roleSeparator     role = 50
 	roleTable         role = 55
+	roleTerminal      role = 60
 	roleViewport      role = 68
 	roleSpreadsheet   role = 92
 	roleWebDocument   role = 95
@@ -44,12 +47,23 @@ var roles = map[role]platform.Role{
 	roleTable: platform.RoleTable, 66: platform.RoleTable, // tree table
 	82: platform.RoleDocument, 94: platform.RoleDocument, roleWebDocument: platform.RoleDocument, // frame, text
 	29: platform.RoleText, roleStatic: platform.RoleText, 81: platform.RoleText, // label, caption
-	73: platform.RoleText, 83: platform.RoleText, 60: platform.RoleText, // paragraph, heading, terminal
+	73: platform.RoleText, 83: platform.RoleText, roleTerminal: platform.RoleText, // paragraph, heading
 	26: platform.RoleImage, 27: platform.RoleImage,
 	48: platform.RoleScrollbar, 42: platform.RoleProgress, 103: platform.RoleProgress,
 }
 
 func (r role) portable() platform.Role { return cmp.Or(roles[r], platform.RoleGroup) }
+
+// implied is the state that says what the portable role does not.
+func (r role) implied() platform.State {
+	switch r {
+	case roleAlert, roleDialog:
+		return platform.Dialog
+	case roleTerminal:
+		return platform.Terminal
+	}
+	return 0
+}
 
 // mayBeDisguised reports whether such a node could take clicks, or scroll, without its role saying so.
 func (r role) mayBeDisguised(kit toolkit) bool {
@@ -81,6 +95,7 @@ const (
 	stateShowing            states = 1 << 25
 	stateVisible            states = 1 << 30
 	stateManagesDescendants states = 1 << 31
+	stateDefault            states = 1 << 39
 )
 
 func (s states) has(anyOf states) bool { return s&anyOf != 0 }
@@ -93,7 +108,7 @@ func (s states) shows(kit toolkit) bool {
 func (s states) portable() (state platform.State) {
 	for theirs, ours := range map[states]platform.State{
 		stateChecked | statePressed: platform.Checked, stateEditable: platform.Editable, stateExpanded: platform.Expanded,
-		stateFocused: platform.Focused, stateMultiline: platform.Multiline, stateSelected: platform.Selected,
+		stateFocused: platform.Focused, stateMultiline: platform.Multiline, stateSelected: platform.Selected, stateDefault: platform.Default,
 	} {
 		if s.has(theirs) {
 			state |= ours

@@ -183,7 +183,7 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 	}
 	b := &branch{Element: platform.Element{
 		Ref: v.node.ref(), Window: l.window.ID, Role: f.role.portable(), Name: f.name,
-		State: states.portable(), Bounds: l.toScreen(f.extents).Intersect(l.clip),
+		State: states.portable() | f.role.implied(), Bounds: l.toScreen(f.extents).Intersect(l.clip),
 	}}
 	if f.clips(kit) && !f.extents.Empty() {
 		l.clip = b.Bounds

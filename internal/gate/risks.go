@@ -1,0 +1,177 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"net/url"
+	"slices"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// risksOf returns the questions that stand before input that may activate these elements of a frame.
+func (g *Gate) risksOf(t *attempt, f *som.Frame, activated ...*som.Element) (risks []policy.Question) {
+	if t.Action.Origin == action.User { // a step that the user wrote is its own approval
+		return nil
+	}
+	for _, e := range activated {
+		if control, irreversible := policy.Irreversible(f, e); irreversible {
+			q, needed := g.Policy.AboutControl(control)
+			// A button and the text in it are one question.
+			if needed && !slices.ContainsFunc(risks, func(other policy.Question) bool { return other.Grant == q.Grant }) {
+				risks = append(risks, q)
+			}
+		}
+	}
+	return risks
+}
+
+// risksAt judges all that is under a point, and not only what was named: a click on a label presses the button around it.
+func (g *Gate) risksAt(ctx context.Context, t *attempt, p image.Point) (_ []policy.Question, err error) {
+	f := t.latest()
+	w := f.WindowAt(p)
+	if err := forbidScriptAddress(f); err != nil {
+		return nil, err
+	}
+	isBare := t.Action.Target.Point != nil || t.Action.Verb == action.Drag
+	if isBare && w.Kind == platform.Normal && len(f.Shown)+len(f.Others) > 1 {
+		// The frame has no elements of a dialog's owner, and only a part of those that are half covered.
+		if f, err = som.Observe(ctx, g.Workspace.Desktop, []platform.Window{w}, w); err != nil {
+			return nil, err
+		}
+	}
+	under := f.Where(func(e *som.Element) bool { return e.Window == w.ID && p.In(e.Bounds) })
+	for _, e := range slices.Backward(under) {
+		if err := policy.ForbidElement(f, e); err != nil {
+			return nil, err
+		}
+		if e.State.Has(platform.Dialog) { // a page's dialog hides the controls behind it
+			under = slices.DeleteFunc(slices.Clone(under), func(other *som.Element) bool { return !f.Inside(other, e) })
+			break
+		}
+	}
+	return g.risksOf(t, f, under...), nil
+}
+
+func (g *Gate) risksOfKeys(ctx context.Context, t *attempt, chords []platform.Chord) ([]policy.Question, error) {
+	f := t.latest()
+	focused := keyboardHolder(f)
+	if err := policy.ForbidElement(f, focused); err != nil {
+		return nil, err
+	}
+	var activated []*som.Element
+	for _, chord := range chords {
+		var err error
+		switch key := chord.Key(); {
+		case hasOpenMenu(f) && (isEnter(key) || key == " "):
+			activated, err = append(activated, f.Where(isHighlightedItem(f))...), forbidScriptAddress(f)
+		case focused == nil && f.Lags && f.Gap != platform.TreeOff && f.Gap != platform.Hung && (isEnter(key) || key == " "):
+			err = fault.New(fault.Unsupported, "the control that has the keyboard is out of sight; scroll to it first")
+		case isEnter(key):
+			activated, err = append(activated, g.pressedByEnter(ctx, f, focused, chord)...), forbidScriptAddress(f)
+		case key == " " && focused != nil:
+			activated = append(activated, focused)
+		case key == "delete" && focused != nil && holdsThings(focused):
+			activated = append(activated, policy.DeleteKey(focused))
+		}
+		if err = cmp.Or(policy.ForbidChord(chord), err); err != nil {
+			return nil, err
+		}
+		activated = append(activated, g.boundTo(ctx, f, focused, chord)...)
+	}
+	return g.risksOf(t, f, activated...), nil
+}
+
+func isEnter(key platform.Key) bool { return key == "enter" || key == "kp_enter" }
+
+// keyboardHolder is [som.Frame.Focused], but also knows an element that is scrolled out of sight.
+func keyboardHolder(f *som.Frame) *som.Element {
+	holders := f.Where(func(e *som.Element) bool { return e.State.Has(platform.Focused) })
+	if len(holders) > 0 && !holders[len(holders)-1].Visible() {
+		return holders[len(holders)-1]
+	}
+	return f.Focused()
+}
+
+func isHighlightedItem(f *som.Frame) func(*som.Element) bool {
+	return func(e *som.Element) bool {
+		return f.WindowOf(e).Kind == platform.Popup && e.State.Has(platform.Selected|platform.Focused)
+	}
+}
+
+// holdsThings reports whether Delete, with the keyboard on e, would remove a row or a file.
+func holdsThings(e *som.Element) bool {
+	roles := []platform.Role{platform.RoleItem, platform.RoleCell, platform.RoleRow, platform.RoleList, platform.RoleTable, platform.RoleImage, platform.RoleGroup}
+	return slices.Contains(roles, e.Role) && !e.State.Has(platform.Editable)
+}
+
+// pressedByEnter returns the control that has the keyboard, the button that Enter falls through to, and a Send beside a message box.
+func (g *Gate) pressedByEnter(ctx context.Context, f *som.Frame, focused *som.Element, chord platform.Chord) (pressed []*som.Element) {
+	isField := focused != nil && takesText(focused)
+	startsLine := isField && focused.State.Has(platform.Multiline) && !chord.Holds("ctrl")
+	if focused != nil {
+		pressed = append(pressed, focused)
+	}
+	switch defaults := f.Where(func(e *som.Element) bool { return e.State.Has(platform.Default) }); {
+	case startsLine:
+	case focused != nil && pageOf(f, focused) != nil:
+		if focused.IsButton() || focused.Role == platform.RoleLink {
+			break
+		}
+		if button, found := g.Workspace.Desktop.Submitter(ctx, focused.Element); found {
+			button.Parent = focused.Parent
+			pressed = append(pressed, &som.Element{Element: button})
+		}
+	case len(defaults) > 0:
+		pressed = append(pressed, slices.DeleteFunc(defaults, func(e *som.Element) bool { return pageOf(f, e) != nil })...)
+	case f.Window.Owner != 0 && (focused == nil || !focused.IsButton()): // GTK 4 does not say which is the default
+		pressed = append(pressed, f.Where(func(e *som.Element) bool { return e.IsButton() && e.Visible() })...)
+	}
+	if !isField || chord.Holds("shift") {
+		return pressed
+	}
+	const reach, tallestMessageBox = 48, 100
+	return append(pressed, f.Where(func(e *som.Element) bool {
+		isBeside := e.Bounds.Overlaps(focused.Bounds.Inset(-reach)) && focused.Bounds.Dy() <= tallestMessageBox
+		if !e.Control || !isBeside && !chord.Holds("ctrl") {
+			return false
+		}
+		control, _ := policy.Irreversible(f, e)
+		return control.Deed == policy.Send || !startsLine && control.Deed.HandsOver()
+	})...)
+}
+
+// pageOf returns the web page that e is on, or nil.
+func pageOf(f *som.Frame, e *som.Element) *som.Element {
+	for around := range f.Outwards(e) {
+		if around.URL != "" {
+			return around
+		}
+	}
+	return nil
+}
+
+// forbidScriptAddress looks at a browser's address bar before anything that could open what has been typed there.
+func forbidScriptAddress(f *som.Frame) error {
+	for _, bar := range f.Where(func(e *som.Element) bool { return f.Lags && takesText(e) && pageOf(f, e) == nil }) {
+		if isOpenAlready := len(f.Where(func(e *som.Element) bool { return e.URL != "" && sameAddress(e.URL, bar.Value) })) > 0; !isOpenAlready {
+			if err := policy.ForbidAddress(bar.Value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func sameAddress(a, b string) bool {
+	unescaped := func(address string) string {
+		plain, _ := url.PathUnescape(address)
+		return cmp.Or(plain, address)
+	}
+	return unescaped(a) == unescaped(b)
+}

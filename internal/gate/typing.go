@@ -1,0 +1,152 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/internal/textfile"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// typeText types in pieces, and looks again wherever a key may have moved the
+// focus or pressed something. So text is read back before the Enter that sends it.
+func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
+	text = textfile.Newlines(text)
+	hasSecret := g.Veil.Redact(text) != text
+	var plainKeys string // those of Enter and Tab that the field has shown to be text
+	for rest := text; rest != ""; {
+		f := t.latest()
+		piece := nextPiece(rest, breaksIn(f, plainKeys, hasSecret))
+		if err := g.typePiece(ctx, t, piece); err != nil {
+			return stoppedAt(text, rest, err)
+		}
+		rest = rest[len(piece):]
+		switch was, now := f.Focused(), t.after.Focused(); {
+		case was == nil || now == nil || was.Ref != now.Ref:
+			plainKeys = ""
+		case (piece == "\n" || piece == "\t") && now.State.Has(platform.Multiline) && strings.Count(now.Value, piece) > strings.Count(was.Value, piece):
+			plainKeys += piece
+		}
+		if slices.Contains(t.Divergence, action.TextLost) && rest != "" {
+			return stoppedAt(text, rest, fault.New(fault.StaleSnapshot, "some of the text did not arrive"))
+		}
+	}
+	return nil
+}
+
+func stoppedAt(text, rest string, err error) error {
+	if rest == text {
+		return err
+	}
+	return fmt.Errorf("from character %d on: %w", utf8.RuneCountInString(text)-utf8.RuneCountInString(rest)+1, err)
+}
+
+// breaksIn returns the test for a character that is to be typed on its own.
+func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(rune) bool {
+	focused := f.Focused()
+	inSheet := slices.ContainsFunc(slices.Collect(f.Outwards(focused)), func(e *som.Element) bool { return e.Role == platform.RoleSheet })
+	return func(r rune) bool {
+		switch {
+		case hasOpenMenu(f) && (focused == nil || !takesText(focused)):
+			return true
+		case (inSheet || len(f.Marks) == 0) && !hasSecret: // a look would tell nothing new
+			return false
+		case r == ' ':
+			return focused != nil && focused.IsButton()
+		}
+		return (r == '\n' || r == '\t') && !strings.ContainsRune(plainKeys, r)
+	}
+}
+
+func nextPiece(text string, breaks func(rune) bool) string {
+	switch at := strings.IndexFunc(text, breaks); at {
+	case -1:
+		return text
+	case 0:
+		_, size := utf8.DecodeRuneInString(text)
+		return text[:size]
+	default:
+		return text[:at]
+	}
+}
+
+func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string) error {
+	var chords []platform.Chord
+	for _, r := range slices.Compact(slices.Sorted(slices.Values([]rune(piece)))) {
+		chords = append(chords, platform.Chord{platform.Key(strings.NewReplacer("\n", "enter", "\t", "tab").Replace(string(r)))})
+	}
+	f := t.latest()
+	field, shown := f.Focused(), g.Veil.Redact(piece)
+	isField := field != nil && (takesText(field) || field.Role == platform.RolePassword)
+	err := g.sendKeys(ctx, t, chords, func(w platform.Window) error {
+		if shown != piece && isField {
+			g.Veil.HideField(field.Element, w)
+		}
+		return g.Workspace.Desktop.Type(ctx, w, piece)
+	})
+	if shown != piece && !isField && t.sent {
+		if hideErr := g.hideRedrawn(ctx, t, f); err == nil {
+			err = hideErr
+		}
+	}
+	if err == nil && isField && field.Role == platform.RoleTextbox {
+		err = g.readBack(ctx, t, field, shown)
+	}
+	return err
+}
+
+// hideRedrawn covers what a secret has changed in a window that names no field, or all of it if that is unknown.
+func (g *Gate) hideRedrawn(ctx context.Context, t *attempt, before *som.Frame) (err error) {
+	const margin = 6
+	area := before.Window.Bounds
+	if t.after != nil && t.after.Gap != platform.Hung {
+		_, area = before.PixelsDiffering(t.after, area, image.Rectangle{})
+	}
+	if !area.Empty() {
+		g.Veil.HideArea(area.Inset(-margin), before.Window)
+	}
+	_, err = g.Workspace.LookAfresh(ctx) // so that no frame from before the cover is kept
+	return err
+}
+
+// readBack tells where a field does not hold what went into it.
+func (g *Gate) readBack(ctx context.Context, t *attempt, field *som.Element, text string) (err error) {
+	wanted := spelling.Plain(text)
+	had := strings.Count(spelling.Plain(field.Value), wanted)
+	replaced, isLong := field.State.Has(platform.Selected), field.Caret < 0
+	if replaced || isLong {
+		had = 0
+	}
+	arrived := func() bool {
+		now := counterpart(field, t.after)
+		return wanted == "" || now == nil || strings.Count(spelling.Plain(now.Value), wanted) > had
+	}
+	if !arrived() && t.after.Lags {
+		workspace.Await(ctx, nil, workspace.BrowserLag)
+		if t.after, err = g.Workspace.LookAfresh(ctx); err != nil {
+			return err
+		}
+	}
+	if arrived() {
+		return nil
+	}
+	t.Seen = append(t.Seen, "the field does not show the text as it was typed")
+	// A field that holds as much, but otherwise, has only put it in its own form.
+	gained := utf8.RuneCountInString(counterpart(field, t.after).Value)
+	if !replaced {
+		gained -= utf8.RuneCountInString(field.Value)
+	}
+	if gained < utf8.RuneCountInString(wanted) && !isLong {
+		t.diverge(action.TextLost)
+	}
+	return nil
+}

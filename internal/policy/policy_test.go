@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// onPage returns a frame with one element, on a web page.
+func onPage(address string, role platform.Role, label string) (*som.Frame, *som.Element) {
+	f := &som.Frame{Elements: []som.Element{
+		{Element: platform.Element{Parent: -1, Role: platform.RoleDocument, URL: address}},
+		{Element: platform.Element{Parent: 0, Role: role, Name: label}},
+	}}
+	return f, &f.Elements[1]
+}
+
+func TestLabels(t *testing.T) {
+	for deed, labels := range map[Deed]string{
+		Delete:    "Delete|DELETE ALL…|&Delete|Del\u200bete|Ｄｅｌｅｔｅ|Yes, delete it|No, delete it|Empty Trash|Konto löschen|LOSCHEN|Supprimer|Eliminar|Usuń|Удалить|删除(D)|永久刪除|🗑️",
+		Uninstall: "Uninstall|Deinstallieren|Désinstaller|卸载",
+		Install:   "Install Now|Instalar|立即安装",
+		Replace:   "Replace All|Überschreiben|Remplacer|Sostituisci|全部替换",
+		Pay:       "Pay $12.50|Buy|Buy now|Place order|Zahlungspflichtig bestellen|Payer|确认支付|Pay now with the card that ends in 4242",
+		Send:      "Send|Send (Ctrl+Enter)|Absenden|Envoyer|Enviar|Invia|Verzenden|发送",
+		Submit:    "Submit|submit-form|Soumettre|提交订单",
+		Publish:   "Publish|Post|Veröffentlichen|Publier|发布",
+		"": "Save|Cancel|OK|Deleted items|Sender|Payment history|PayPal|Installed|Don't send|Do not delete|Nicht senden|已发送|取消发送|" +
+			"Find and Replace...|查找和替换|Buy oat milk|Post code|Ten things that nobody tells you before you install Linux|",
+	} {
+		for label := range strings.SplitSeq(labels, "|") {
+			if control, _ := Irreversible(onPage("", platform.RoleButton, label)); control.Deed != deed {
+				t.Errorf("%q is %q, want %q", label, control.Deed, deed)
+			}
+		}
+	}
+	for role, label := range map[platform.Role]string{platform.RoleCheckbox: "Send me news", platform.RoleTab: "Install", platform.RoleCell: "install.txt"} {
+		if _, irreversible := Irreversible(onPage("", role, label)); irreversible {
+			t.Errorf("%s %q does nothing by itself", role, label)
+		}
+	}
+}
+
+func TestGrants(t *testing.T) {
+	control, _ := Irreversible(onPage("https://pay.Shop.test:8443/a?shop.example", platform.RoleButton, "Delete account…"))
+	for grant, allows := range map[string]bool{
+		"irreversible": true, "control:delete account": true, "site:shop.test": true, "SITE: https://pay.shop.test/": true,
+		"control:Delete": false, "site:hop.test": false, "site:shop.example": false, "app:Chromium": false,
+	} {
+		p, err := New([]string{grant})
+		if _, needed := p.AboutControl(control); err != nil || needed == allows {
+			t.Errorf("%s: asking is needed: %t, %v", grant, needed, err)
+		}
+	}
+	window := platform.Window{Title: "Mousepad", App: "libreoffice-calc", Program: "soffice.bin"}
+	for grant, allows := range map[string]bool{"app:LibreOffice Calc": true, "app:soffice.bin": true, "app:Mousepad": false, "irreversible": false} {
+		p, _ := New([]string{grant})
+		if _, needed := p.AboutApp(window, func(string) string { return "" }); needed == allows {
+			t.Errorf("%s: asking is needed: %t", grant, needed)
+		}
+	}
+	for _, grant := range []string{"", "Delete", "app:", "site:", "terminal:xterm", "irreversible:no"} {
+		if _, err := New([]string{grant}); fault.CodeOf(err) != fault.Usage {
+			t.Errorf("%q: got %v", grant, err)
+		}
+	}
+}
+
+func TestForbiddenApps(t *testing.T) {
+	for kind, classes := range map[string]string{
+		"a terminal":         "XTerm UXTerm Gnome-terminal gnome-terminal-server org.wezfurlong.wezterm konsole URxvt Alacritty st-256color Xfce4-terminal qterminal",
+		"a run dialog":       "Xfce4-appfinder krunner Rofi gmrun",
+		"a password manager": "KeePassXC Bitwarden 1Password org.gnome.World.Secrets Seahorse",
+		"a security prompt":  "Polkit-gnome-authentication-agent-1 pinentry-qt Gcr-prompter ksshaskpass",
+		"":                   "Mattermost Mousepad Steam X3270 pw3270 tn5250j Firefox",
+	} {
+		for class := range strings.FieldsSeq(classes) {
+			if got := KindOfWindow(platform.Window{App: class}); got != kind {
+				t.Errorf("%s is %q, want %q", class, got, kind)
+			}
+		}
+	}
+	if KindOfWindow(platform.Window{App: "Notes", Program: "xterm"}) == "" || KindOfWindow(platform.Window{App: "xt5250", Program: "xterm"}) != "" {
+		t.Error("want an xterm known by its program, unless its class is an emulator's")
+	}
+}
+
+func TestForbiddenChordsAndPlaces(t *testing.T) {
+	for keys, forbidden := range map[string]bool{
+		"super": true, "cmd+l": true, "Super_R+e": true, "ctrl+alt+t": true, "Control_R+alt+F3": true, "alt+f2": true, "ctrl+esc": true,
+		"ctrl+s": false, "alt+f": false, "ctrl+alt+f": false, "alt+f4": false, "f2": false, "escape": false,
+	} {
+		chord, _ := platform.ParseChord(keys)
+		if err := ForbidChord(chord); (err != nil) != forbidden {
+			t.Errorf("%s: got %v", keys, err)
+		}
+	}
+	f, inside := onPage("", platform.RoleText, "")
+	f.Elements[0].State = platform.Terminal
+	if ForbidElement(f, inside) == nil || ForbidElement(onPage("devtools://devtools/bundled/x.html", platform.RoleTextbox, "")) == nil {
+		t.Error("want a terminal inside an app, and a browser's console, forbidden")
+	}
+	if f.Window.App = "pw3270"; ForbidElement(f, inside) != nil {
+		t.Error("want a 3270 screen allowed")
+	}
+}

@@ -1,0 +1,164 @@
+package secret
+
+import (
+	"context"
+	"image"
+	"image/color"
+	"image/draw"
+	"slices"
+
+	"github.com/runtask/runtask/platform"
+)
+
+// A Veil is a desktop whose titles, trees and captures show no secret. It
+// stands below everything else, so that nothing is cut short or quoted before it is redacted.
+type Veil struct {
+	platform.Desktop
+	Set
+
+	// fields holds the Ref of each field that a secret was typed into.
+	fields map[string]bool
+	// found is where the last tree of each window had a secret, and drawn is
+	// where one was typed with no tree to say so. Both count from the window's
+	// corner, and serve while its tree cannot be read, as behind a dialog.
+	found, drawn map[platform.WindowID][]image.Rectangle
+	windows      []platform.Window
+	titleBars    []image.Rectangle
+}
+
+// NewVeil hides a set of secrets on a desktop.
+func NewVeil(d platform.Desktop, set Set) *Veil {
+	return &Veil{
+		Desktop: d, Set: set, fields: map[string]bool{},
+		found: map[platform.WindowID][]image.Rectangle{}, drawn: map[platform.WindowID][]image.Rectangle{},
+	}
+}
+
+// HideField covers a field from now on. Call it before a secret goes in.
+func (v *Veil) HideField(e platform.Element, in platform.Window) {
+	if e.Role != platform.RolePassword { // which hides its own text, and shows by its dots that typing worked
+		v.fields[e.Ref] = true
+		v.found[in.ID] = append(v.found[in.ID], e.Bounds.Sub(in.Bounds.Min))
+	}
+}
+
+// HideArea covers a part of a window for as long as that is open.
+func (v *Veil) HideArea(area image.Rectangle, in platform.Window) {
+	v.drawn[in.ID] = append(v.drawn[in.ID], area.Sub(in.Bounds.Min))
+}
+
+// Windows implements [platform.Screen].
+func (v *Veil) Windows(ctx context.Context) ([]platform.Window, error) {
+	windows, err := v.Desktop.Windows(ctx)
+	v.titleBars = nil
+	for i, w := range windows {
+		if windows[i].Title = v.Redact(w.Title); windows[i].Title != w.Title && !w.Hidden {
+			v.titleBars = append(v.titleBars, image.Rect(w.Outer.Min.X, w.Outer.Min.Y, w.Outer.Max.X, w.Bounds.Min.Y))
+		}
+	}
+	v.windows = slices.Clone(windows)
+	return windows, err
+}
+
+// Tree implements [platform.Accessibility].
+func (v *Veil) Tree(ctx context.Context, windows []platform.Window) (platform.Tree, error) {
+	tree, err := v.Desktop.Tree(ctx, windows)
+	if v.IsEmpty() {
+		return tree, err
+	}
+	found := map[platform.WindowID][]image.Rectangle{}
+	for i, e := range tree.Elements {
+		if v.redact(&tree.Elements[i]) {
+			found[e.Window] = append(found[e.Window], e.Bounds)
+		}
+	}
+	for _, w := range windows {
+		if tree.Gap == "" || tree.Gap == platform.TooLarge {
+			delete(v.found, w.ID)
+		}
+		for _, area := range found[w.ID] {
+			v.found[w.ID] = append(v.found[w.ID], area.Sub(w.Bounds.Min))
+		}
+	}
+	return tree, err
+}
+
+// redact reports whether e draws a secret.
+func (v *Veil) redact(e *platform.Element) bool {
+	was := *e
+	e.Name, e.Value, e.ID, e.URL = v.Redact(e.Name), v.redactIn(e.Ref, e.Value), v.Redact(e.ID), v.Redact(e.URL)
+	if e.Value != was.Value {
+		e.Caret = -1
+	}
+	onlyNamed := e.Role == platform.RoleWindow || e.Role == platform.RoleDocument // their names are titles
+	return v.fields[e.Ref] || e.Value != was.Value || e.Name != was.Name && !onlyNamed
+}
+
+func (v *Veil) redactIn(ref, text string) string {
+	if v.fields[ref] {
+		return v.redactParts(text)
+	}
+	return v.Redact(text)
+}
+
+// Read implements [platform.Accessibility].
+func (v *Veil) Read(ctx context.Context, e platform.Element, cells string) (string, error) {
+	text, err := v.Desktop.Read(ctx, e, cells)
+	return v.redactIn(e.Ref, text), err
+}
+
+// Options implements [platform.Accessibility].
+func (v *Veil) Options(ctx context.Context, e platform.Element) ([]platform.Element, error) {
+	options, err := v.Desktop.Options(ctx, e)
+	for i := range options {
+		v.redact(&options[i])
+	}
+	return options, err
+}
+
+// Cover implements [platform.Accessibility].
+func (v *Veil) Cover(ctx context.Context, e platform.Element, at image.Point) (platform.Element, bool) {
+	cover, covered := v.Desktop.Cover(ctx, e, at)
+	v.redact(&cover)
+	return cover, covered
+}
+
+// Submitter implements [platform.Accessibility].
+func (v *Veil) Submitter(ctx context.Context, field platform.Element) (platform.Element, bool) {
+	button, found := v.Desktop.Submitter(ctx, field)
+	v.redact(&button)
+	return button, found
+}
+
+// Capture implements [platform.Screen].
+func (v *Veil) Capture(ctx context.Context, area image.Rectangle) (*image.RGBA, error) {
+	pixels, err := v.Desktop.Capture(ctx, area)
+	if err != nil {
+		return nil, err
+	}
+	ink := image.NewUniform(color.Gray{Y: 0x30})
+	for _, bar := range v.titleBars {
+		draw.Draw(pixels, bar, ink, image.Point{}, draw.Src)
+	}
+	for i, w := range v.windows {
+		for _, cover := range slices.Concat(v.found[w.ID], v.drawn[w.ID]) {
+			if cover = cover.Add(w.Bounds.Min); !w.Hidden {
+				draw.DrawMask(pixels, cover, ink, image.Point{}, outside(v.windows[:i]), cover.Min, draw.Over)
+			}
+		}
+	}
+	return pixels, nil
+}
+
+// outside is a mask that spares windows, so that a cover does not hide the dialog in front of its field.
+type outside []platform.Window
+
+func (o outside) ColorModel() color.Model { return color.AlphaModel }
+func (o outside) Bounds() image.Rectangle { return image.Opaque.Bounds() }
+
+func (o outside) At(x, y int) color.Color {
+	if slices.ContainsFunc(o, func(w platform.Window) bool { return !w.Hidden && image.Pt(x, y).In(w.Outer) }) {
+		return color.Transparent
+	}
+	return color.Opaque
+}

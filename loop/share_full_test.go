@@ -1,0 +1,5 @@
+//go:build full
+
+package loop_test
+
+const faultyTasks = 250

@@ -1,0 +1,153 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/check"
+	"github.com/runtask/runtask/som"
+)
+
+// maxFalseClaims is how often the model may say done while that cannot be shown.
+const maxFalseClaims = 3
+
+// A claim is the model's word that it has finished.
+type claim struct {
+	note, answer string
+	// gaveUp is set if it said fail.
+	gaveUp error
+}
+
+// A review is what a separate look found of a frame and an answer.
+type review struct {
+	frame   *som.Frame
+	answer  string
+	verdict Verdict
+}
+
+// verify decides on a claim, if there is one: by the user's checks, or with none, by a separate look.
+func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
+	switch {
+	case c == nil:
+		return false, nil
+	case c.gaveUp != nil:
+		return r.overrule(ctx, c.gaveUp)
+	case len(r.task.Expect) > 0:
+		r.result.Checks, err = r.runChecks(ctx, 0)
+	default:
+		r.result.Checks, err = r.review(ctx, c.answer)
+	}
+	if err != nil {
+		return false, err
+	}
+	var failures []string
+	for _, verdict := range slices.DeleteFunc(slices.Clone(r.result.Checks), Verdict.holds) {
+		failures = append(failures, verdict.Check+": "+verdict.Got)
+		r.tally.checkUnclear = verdict.Unknown && !verdict.ModelJudged
+	}
+	if len(failures) == 0 {
+		r.result.Answer, r.result.Summary = c.answer, cmp.Or(c.note, "the task is done")
+		return true, nil
+	}
+	if r.tally.falseClaims++; r.tally.falseClaims == maxFalseClaims {
+		return false, end(CheckFailed, "the model said done %d times, but a check does not hold", maxFalseClaims).WithEvidence(failures...)
+	}
+	for _, failure := range failures {
+		r.history.add("You said done, but this check failed: " + failure)
+		r.tell(Event{Notice: "the model said done, but a check failed: " + failure})
+	}
+	return false, nil
+}
+
+func (v Verdict) holds() bool { return v.Holds }
+
+// overrule completes a run that the model gave up, if the user's checks hold and did not all hold before.
+func (r *run) overrule(ctx context.Context, gaveUp error) (done bool, err error) {
+	if !slices.Contains(r.atStart, failed) {
+		return false, gaveUp
+	}
+	r.result.Checks, err = r.runChecks(ctx, time.Second)
+	if err != nil || slices.ContainsFunc(r.result.Checks, func(v Verdict) bool { return !v.Holds }) {
+		return false, cmp.Or(err, gaveUp)
+	}
+	r.result.Summary = "the checks hold, although " + gaveUp.Error()
+	return true, nil
+}
+
+// runChecks gives each check its own timeout, unless patience says otherwise.
+func (r *run) runChecks(ctx context.Context, patience time.Duration) (verdicts []Verdict, err error) {
+	for i, expected := range r.task.Expect {
+		r.tell(Event{Busy: "checking " + expected.String()})
+		expected.Origin, expected.Timeout = action.User, cmp.Or(patience, expected.Timeout)
+		found, err := r.checker.Await(ctx, expected)
+		verdict := Verdict{found.Check, found.Holds, found.Unknown, found.Got, found.ModelJudged, r.atStart[i] == held}
+		if err = cmp.Or(err, r.trace.Write("check", verdict)); err != nil {
+			return verdicts, err
+		}
+		if verdicts = append(verdicts, verdict); !verdict.Holds {
+			patience = time.Second // the app has had its time
+		}
+	}
+	return verdicts, nil
+}
+
+// A baseline is how a check stood before the first action.
+type baseline int
+
+const (
+	untried baseline = iota
+	held
+	failed
+)
+
+// takeBaseline warns of each check that already holds, and so cannot show that the run did anything.
+func (r *run) takeBaseline(ctx context.Context) error {
+	r.atStart = make([]baseline, len(r.task.Expect))
+	for i, expected := range r.task.Expect {
+		if expected.Origin = action.User; check.NeedsModel(expected) {
+			continue
+		}
+		switch verdict, err := r.checker.Once(ctx, expected); {
+		case err != nil:
+			return err
+		case verdict.Holds:
+			r.atStart[i] = held
+			r.tell(Event{Notice: "check " + verdict.Check + " was already true before the first action, so it cannot show that the task was done"})
+		case !verdict.Unknown:
+			r.atStart[i] = failed
+		}
+	}
+	return nil
+}
+
+// review has a fresh frame judged. The same frame is not judged twice, since asking until the answer is yes proves nothing.
+func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
+	frame, err := r.workspace.Raise(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if last := r.lastReview; last.frame != frame || last.answer != answer {
+		verdict := Verdict{Check: "a separate look at the window finds the task done", ModelJudged: true}
+		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, frame, r.task.Goal, answer)
+		if fault.CodeOf(err) == fault.BadReply {
+			verdict.Unknown, verdict.Got, err = true, err.Error(), nil
+		}
+		verdict.Got = r.secrets.Redact(verdict.Got)
+		if err = cmp.Or(err, r.trace.Write("check", verdict)); err != nil {
+			return nil, err
+		}
+		r.lastReview = review{frame, answer, verdict}
+	}
+	return []Verdict{r.lastReview.verdict}, nil
+}
+
+// guardHolds judges an action's guard, with the patience that its target gets.
+func (r *run) guardHolds(ctx context.Context, guard action.Check) (holds bool, got string, err error) {
+	guard.Timeout = cmp.Or(guard.Timeout, 1500*time.Millisecond)
+	verdict, err := r.checker.Await(ctx, guard)
+	return verdict.Holds, verdict.Got, cmp.Or(err, r.trace.Write("guard", verdict))
+}
