@@ -36,8 +36,10 @@ func BenchmarkPrivateDesktop(b *testing.B) {
 
 func BenchmarkStepInGalculator(b *testing.B) {
 	var marks []string
-	for key := range strings.FieldsSeq("2 3 * 1 9 = AC") {
-		marks = append(marks, fmt.Sprintf("toggle %q", key))
+	for sum := range 72 { // each another, since going round the same screens is a loop
+		for _, key := range append(strings.Split(fmt.Sprintf("%d*19=", 23+sum), ""), "AC") {
+			marks = append(marks, fmt.Sprintf("toggle %q", key))
+		}
 	}
 	measureSteps(b, "galculator", 500, marks...)
 }
@@ -48,7 +50,11 @@ func BenchmarkStepInChromium(b *testing.B) {
 
 func BenchmarkStepInCalc(b *testing.B) {
 	sheet := desktest.File(b, "a.csv", strings.Repeat("a,1,2,3\n", 10))
-	measureSteps(b, "soffice --calc --infilter=CSV:44,34,76 "+sheet, 40, `cell "A2"`, `cell "C7"`)
+	var marks []string
+	for i := range 40 {
+		marks = append(marks, fmt.Sprintf(`cell "%c%d"`, 'A'+i%4, 1+i/4))
+	}
+	measureSteps(b, "soffice --calc --infilter=CSV:44,34,76 "+sheet, 40, marks...)
 }
 
 // measureSteps clicks marks in turn, one for each call, so that every step has

@@ -65,6 +65,11 @@ func TestRepeatLoop(t *testing.T) {
 		}
 		tr.wantStuck(tr.run(), "repeat_loop", "going in circles")
 	})
+	t.Run("beside a clock", func(t *testing.T) {
+		tr, memo := newMemoTrial(t)
+		memo.After(0, "tick")
+		tr.wantStuck(tr.run(batch(click("Inert"))), "repeat_loop", "going in circles")
+	})
 	t.Run("near-identical clicks", func(t *testing.T) {
 		tr := newTrial(t, "mousepad")
 		tr.Reply = func(string) string { // each opens or closes the File menu

@@ -18,6 +18,17 @@ func onlyLooked(s Step) bool {
 	return !s.Action.Verb.Acts() && s.Effect == action.Unchanged && len(s.Divergence) == 0
 }
 
+// creditLateEffects counts what a slow app showed only by the next step.
+func creditLateEffects(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for i := 1; i < len(steps); i++ {
+		if s := &steps[i-1]; s.Effect == action.Unchanged && s.Action.Verb.Acts() && s.After != steps[i].Before {
+			s.Effect, s.After = action.Changed, steps[i].Before
+		}
+	}
+	return steps
+}
+
 func without(steps []Step, drop func(Step) bool) []Step {
 	return slices.DeleteFunc(slices.Clone(steps), drop)
 }
@@ -80,9 +91,9 @@ func circling(steps []Step) (int, []Step) {
 	if repeats == 0 || repeats < back(last) {
 		return 0, nil
 	}
-	round := steps[len(steps)-back(last):]
-	if !slices.ContainsFunc(round, func(s Step) bool { return !fruitless(s) || onlyLooked(s) }) {
+	round := back(last)
+	if !slices.ContainsFunc(steps[len(steps)-repeats:], func(s Step) bool { return !fruitless(s) || onlyLooked(s) }) {
 		return 0, nil // it stands still, for which there are other classes
 	}
-	return repeats - len(round) + 1 + refusals, steps[max(0, len(steps)-repeats-len(round)):]
+	return repeats - round + 1 + refusals, steps[max(0, len(steps)-repeats-round):]
 }

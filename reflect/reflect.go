@@ -65,7 +65,7 @@ type Diagnosis struct {
 
 // Diagnose returns the gravest diagnosis that steps bear out, and of equally grave ones the most specific.
 func Diagnose(steps []Step) (gravest Diagnosis) {
-	steps = steps[max(0, len(steps)-Memory):]
+	steps = creditLateEffects(steps[max(0, len(steps)-Memory):])
 	for _, entry := range playbook {
 		strength, shownBy := entry.detect(steps)
 		if stage := entry.ladder.stageAt(strength); stage > gravest.Stage {

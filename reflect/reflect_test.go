@@ -101,6 +101,16 @@ func TestOnlyTheSameActionOnTheSameScreenIsRefused(t *testing.T) {
 	}
 }
 
+func TestASlowAppIsNotStuck(t *testing.T) {
+	steps := history("a= a= a= a= a= a= a= a=")
+	for page := range steps {
+		steps[page].Before, steps[page].After = uint64(page+1), uint64(page+1)
+	}
+	if d := Diagnose(steps); d.Stage != Fine {
+		t.Errorf("got %+v", d)
+	}
+}
+
 func TestEveryClassHasItsOwnAdvice(t *testing.T) {
 	said := map[string]bool{"": true}
 	for _, entry := range playbook {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"image"
+	"regexp"
 	"slices"
 
 	"github.com/runtask/runtask/platform"
@@ -31,13 +32,17 @@ func (f *Frame) SameTree(other *Frame) bool {
 	return slices.EqualFunc(f.Elements, other.Elements, func(a, b Element) bool { return a.look() == b.look() })
 }
 
-// Fingerprint is the same for frames whose window and tree are the same. It means nothing outside this seed.
+var clock = regexp.MustCompile(`^\D{0,30}\d\d?:\d\d:\d\d\D{0,10}$`)
+
+// Fingerprint is the same for frames whose window and tree are the same, apart from a ticking clock.
 func (f *Frame) Fingerprint(seed maphash.Seed) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	maphash.WriteComparable(&hash, [3]any{f.Window.Title, f.Window.Active, f.Gap})
 	for i := range f.Elements {
-		maphash.WriteComparable(&hash, f.Elements[i].look())
+		if e := &f.Elements[i]; e.Control || !clock.MatchString(e.Name) {
+			maphash.WriteComparable(&hash, e.look())
+		}
 	}
 	return hash.Sum64()
 }

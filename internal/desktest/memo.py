@@ -139,6 +139,11 @@ class Memo:
     def do_show(self, text: str) -> None:
         self.status.set_text(text)
 
+    def do_tick(self) -> None:
+        """Show a clock that runs fast."""
+        self.status.set_text(time.strftime("%H:%M:%S", time.gmtime(time.time() * 10)))
+        GLib.timeout_add(150, self.do_tick)
+
     def do_reset(self) -> None:
         for dialog in list(self.dialogs):
             dialog.destroy()

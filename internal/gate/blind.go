@@ -72,6 +72,8 @@ func (tr *trail) keysStillFit(order Order, now *som.Frame) error {
 		return fault.New(fault.StaleSnapshot, "%s has appeared, and has the keyboard", focused)
 	case !order.Follows && planned.Focused() != nil && counterpart(planned.Focused(), now) != focused:
 		return fault.New(fault.StaleSnapshot, "the keyboard focus has moved")
+	case !order.Follows && planned.Focused() != nil && takesText(focused) && planned.Focused().Caret != focused.Caret:
+		return fault.New(fault.StaleSnapshot, "the caret has moved")
 	}
 	return nil
 }

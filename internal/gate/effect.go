@@ -7,6 +7,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
@@ -39,7 +40,10 @@ func (g *Gate) compare(t *attempt) {
 	changed := len(told) > 0 || !isHung && !t.before.SameTree(t.after)
 	if where := redrawn(t.before, t.after, t.at.Element); !changed && where != "" {
 		told, changed = []string{"only the picture changed, " + where}, true
-		t.After ^= maphash.Bytes(g.seed, t.after.Pixels.Pix)
+		// A window that never came to rest has an animation, which would make each of its screens a new one.
+		if isAnimated := t.Settling > workspace.MaxSettle*3/4 && len(t.after.Marks) > 0; !isAnimated {
+			t.After ^= maphash.Bytes(g.seed, t.after.Pixels.Pix)
+		}
 	}
 	switch t.Seen = append(told, t.Seen...); {
 	case changed:

@@ -12,6 +12,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
 )
 
 // passLife is for how many actions an approval waits to be used. To answer, the
@@ -74,11 +75,16 @@ func (g *Gate) resume(ctx context.Context, t *attempt) error {
 		return err
 	case !t.sent:
 		return errInterrupted
-	case !now.SameTree(was) || !slices.Equal(layout(now), layout(was)):
+	case !g.isAsItWas(was, now):
 		t.after = now
 		return fault.New(fault.StaleSnapshot, "the window changed while the person had the desktop, so the rest was not sent")
 	}
 	return nil
+}
+
+// isAsItWas goes by the tree, and by the pixels where there is none.
+func (g *Gate) isAsItWas(was, now *som.Frame) bool {
+	return g.fingerprint(was) == g.fingerprint(now) && slices.Equal(layout(was), layout(now)) && (len(now.Marks) > 0 || redrawn(was, now, nil) == "")
 }
 
 // approveApp stands before all work in an app that the run did not launch.
@@ -107,7 +113,7 @@ func (g *Gate) programOf(app string) string {
 // checkGuard passes only if the guard holds of the very frame that input will go to.
 func (g *Gate) checkGuard(ctx context.Context, t *attempt) error {
 	guard := t.Action.Guard
-	if guard == nil || g.DryRun || t.guarded != nil && t.guarded.SameTree(t.before) && t.before.Gap == "" {
+	if guard == nil || g.DryRun || t.guarded != nil && g.isAsItWas(t.guarded, t.before) {
 		return nil
 	}
 	holds, got, err := g.Guard(ctx, *guard)
@@ -121,7 +127,7 @@ func (g *Gate) checkGuard(ctx context.Context, t *attempt) error {
 	if err != nil {
 		return err
 	}
-	if now.Window != t.before.Window || !now.SameTree(t.before) || now.Gap != "" && redrawn(t.before, now, nil) != "" {
+	if !g.isAsItWas(t.before, now) {
 		return fmt.Errorf("%w: %w", platform.ErrNotSent, fault.New(fault.GuardFailed, "the window changed while its guard was checked"))
 	}
 	t.guarded = now

@@ -23,8 +23,8 @@ const (
 	longQuiet = 200 * time.Millisecond
 	// BrowserLag is how long after painting a browser may take to say that things have moved.
 	BrowserLag = 650 * time.Millisecond
-	// maxSettle ends the wait for a window that never stops painting.
-	maxSettle = 2 * time.Second
+	// MaxSettle ends the wait for a window that never stops painting.
+	MaxSettle = 2 * time.Second
 )
 
 // Look returns the frame of the run's foremost window, as it is now. With none
@@ -121,7 +121,7 @@ func (ws *Workspace) front(stack []platform.Window) (front platform.Window) {
 // changed must date from before the input.
 func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-chan struct{}) (*som.Frame, time.Duration, error) {
 	began := time.Now()
-	limited, cancel := context.WithTimeout(ctx, maxSettle)
+	limited, cancel := context.WithTimeout(ctx, MaxSettle)
 	defer cancel()
 	if ws.Responds(ctx, before.Window) {
 		Await(limited, changed, firstChange)
