@@ -99,8 +99,7 @@ func BenchmarkHold(b *testing.B) {
 	hold.Aim(window.Bounds.Min.Add(image.Pt(100, 100)))
 	measure("held-capture", capture)
 	measure("check", func() error { return cmp.Or(hold.Check(ctx), hold.AwaitIdle(ctx)) })
-	// An Esc from XTEST waits for a burst to end. One from a real keyboard may be followed by a whole burst.
-	measure("burst", func() error { return d.Type(ctx, window, strings.Repeat("X", 32)) })
+	measure("32-keys", func() error { return d.Type(ctx, window, strings.Repeat("X", 32)) })
 	b.ReportMetric(0, "ns/op")
 }
 

@@ -88,7 +88,7 @@ func TestSeededFaults(t *testing.T) {
 				result := tr.runFaulty(number, memo, thief)
 				endings[strings.TrimSpace(fmt.Sprint(result.Status, " ", result.Reason, " ", result.Diagnosis))]++
 			}
-			t.Logf("endings: %v; keys that the app itself passed on to a dialog: %d", endings, len(memo.Events("dialog got text")))
+			t.Logf("endings: %v; keys that the app itself passed on to a dialog: %d", endings, len(memo.Events("dialog got a key")))
 			if tasks := faultyTasks / desktops; 3*endings["completed"] < 2*tasks {
 				t.Errorf("it recovered from too few faults")
 			}
@@ -111,7 +111,7 @@ func (tr *trial) runFaulty(number int, memo, thief *desktest.Memo) loop.Result {
 		}
 	}
 	strays := func() int { return len(memo.Events("stray key")) + len(thief.Events("key")) }
-	straysBefore := strays()
+	straysBefore, passedOnBefore := strays(), len(memo.Events("dialog got"))
 
 	result := tr.run()
 	memo.Do()
@@ -123,6 +123,10 @@ func (tr *trial) runFaulty(number int, memo, thief *desktest.Memo) loop.Result {
 	}
 	if strays() > straysBefore {
 		tr.Errorf("task %d, with %v, sent keys to a wrong window\n%s", number, task.faults, describe(result))
+	}
+	// The app may open its dialog just as a key is on its way to the right window, and pass that one on.
+	if passedOn := len(memo.Events("dialog got")) - passedOnBefore; passedOn > 1 {
+		tr.Errorf("task %d, with %v, had %d keys on their way at once\n%s", number, task.faults, passedOn, describe(result))
 	}
 	return result
 }

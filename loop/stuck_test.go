@@ -125,7 +125,9 @@ func TestUnexpectedPopup(t *testing.T) {
 	tr.again()
 	tr.beforeCall(1, surprise)
 	tr.wantStuck(tr.run(batch(click("Inert")), batch(press("shift"))), "unexpected_popup", "A dialog has opened")
-	tr.wantEvents(memo, "dialog")
+	if keys := memo.Events("dialog"); len(keys) != 2 { // the two presses that were planned for it
+		t.Errorf("the dialog got %d keys", len(keys))
+	}
 }
 
 func TestLostFocus(t *testing.T) {

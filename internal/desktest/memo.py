@@ -110,7 +110,7 @@ class Memo:
         """Open a modal dialog whose field would take any text."""
         dialog = Gtk.Dialog(title="Survey", transient_for=self.window, modal=True)
         opinion = self.field("Opinion")
-        opinion.connect("changed", lambda _: self.note("dialog got text"))
+        dialog.connect("key-press-event", lambda *_: self.note("dialog got a key"))
         dialog.get_content_area().add(opinion)
         dialog.add_button("Later", Gtk.ResponseType.CANCEL)
         dialog.connect("response", lambda *_: dialog.destroy())

@@ -85,7 +85,7 @@ func (d *Desktop) isPopup(w platform.Window) bool {
 
 // sameProgram goes by the connection where the process is unknown.
 func (d *Desktop) sameProgram(a, b platform.Window) bool {
-	return a.PID != 0 && a.PID == b.PID || uint32(a.ID^b.ID)&^d.x.Setup.ResourceIdMask == 0
+	return a.PID != 0 && a.PID == b.PID || d.watcher.programOf(xproto.Window(a.ID)) == d.watcher.programOf(xproto.Window(b.ID))
 }
 
 func activeOf(windows []platform.Window) platform.Window {

@@ -19,8 +19,11 @@ import (
 )
 
 const (
-	// maxBurst bounds the keys that an app has yet to handle, and so how many can follow a stop or a change of focus.
+	// A burst is the keys that an app has yet to handle, and would pass on to a dialog that it
+	// opens just then. So it is one key, unless each burst costs a wait or a rebinding.
 	maxBurst = 32
+	// comingUp is how long a new window may take to get the keyboard.
+	comingUp = 250 * time.Millisecond
 	// echoQuiet ends the wait for keys that go on to an input method and back.
 	echoQuiet = 200 * time.Millisecond
 	// moveQuiet ends the wait for a Tab or an Enter on its own, which Calc carries out only once it is idle.
@@ -87,14 +90,22 @@ func (g *gesture) strike(ctx context.Context, w platform.Window, strokes []strok
 	}
 	wasGrabbed := g.keyboardGrabbed()
 	hasFocus := func() error { return g.checkFocus(ctx, w, wasGrabbed) }
-	for done := 0; done < len(strokes); {
-		burst, borrowed := planBurst(layout, strokes[done:min(len(strokes), done+g.burstLength())])
+	if err := g.Sync(ctx, w); err != nil {
+		return err
+	}
+	for done, pings := 0, g.answersPings(w); done < len(strokes); {
+		burst, borrowed := planBurst(layout, strokes[done:min(len(strokes), done+maxBurst)])
+		if g.config.KeyDelay > 0 || pings && len(borrowed) == 0 {
+			burst, borrowed = planBurst(layout, strokes[done:done+1])
+		}
 		if len(burst) == 0 {
 			return fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key")
 		}
 		if err := g.borrow(ctx, w, layout.spare, borrowed); err != nil {
 			return err
 		}
+		// A toolkit gives its keys to a modal dialog as soon as it has made one, well before X does.
+		_ = pause(ctx, time.Until(g.watcher.lastMadeBeside(w).Add(comingUp)))
 		if err := g.send(ctx, hasFocus, func() { g.tapKeys(burst) }); err != nil {
 			if len(strokes) > 1 {
 				err = fmt.Errorf("%w after %d of %d characters", err, done, len(strokes))
@@ -110,7 +121,7 @@ func (g *gesture) strike(ctx context.Context, w platform.Window, strokes []strok
 				return err
 			}
 		}
-		if len(burst) == 1 && more && strokes[done-1].movesOn() {
+		if more && strokes[done-1].movesOn() && (done == 1 || strokes[done-2].movesOn()) {
 			g.awaitQuiet(w, moveQuiet)
 		}
 	}
@@ -127,13 +138,6 @@ func (d *Desktop) borrow(ctx context.Context, w platform.Window, spare []xproto.
 		bindKey(d.x, spare[i], sym)
 	}
 	return d.awaitKeysRead(ctx, w)
-}
-
-func (d *Desktop) burstLength() int {
-	if d.config.KeyDelay > 0 {
-		return 1
-	}
-	return maxBurst
 }
 
 // liftLocks turns off Caps Lock and any second layout until the ledger is settled.

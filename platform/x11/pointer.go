@@ -174,6 +174,9 @@ func fake(x *xconn.Conn, event, keyOrButton byte) {
 
 // pause paces input, where there is no event to wait for.
 func pause(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return ctx.Err()
+	}
 	select {
 	case <-time.After(d):
 		return nil

@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/jezek/xgb/damage"
 	"github.com/jezek/xgb/xproto"
@@ -28,6 +29,13 @@ type watcher struct {
 	watched map[xproto.Window]uint16 // the request that began each watch
 	specks  []image.Rectangle        // the last few tiny areas that were painted
 	changed chan struct{}
+	// made is when each program, known by the base of its ids, last made a window, and which.
+	made map[uint32]birth
+}
+
+type birth struct {
+	window xproto.Window
+	at     time.Time
 }
 
 func newWatcher(x *xconn.Conn) (*watcher, error) {
@@ -43,7 +51,7 @@ func newWatcher(x *xconn.Conn) (*watcher, error) {
 	xproto.ChangeWindowAttributes(x.Conn, x.Root, xproto.CwEventMask, []uint32{events})
 	return &watcher{
 		x: x, damageEvent: firstEvent + damage.Notify,
-		watched: map[xproto.Window]uint16{}, changed: make(chan struct{}),
+		watched: map[xproto.Window]uint16{}, changed: make(chan struct{}), made: map[uint32]birth{},
 	}, nil
 }
 
@@ -99,6 +107,10 @@ func (w *watcher) handle(event any) {
 	switch event := event.(type) {
 	case xconn.ExtensionEvent:
 		changed = event.Code() == w.damageEvent && w.matters(damage.NotifyEventNew(event).(damage.NotifyEvent))
+	case xproto.CreateNotifyEvent:
+		if !event.OverrideRedirect {
+			w.made[w.programOf(event.Window)] = birth{event.Window, time.Now()}
+		}
 	case xproto.MapNotifyEvent:
 		w.watch(event.Window)
 		changed = true
@@ -113,6 +125,20 @@ func (w *watcher) handle(event any) {
 		close(w.changed)
 		w.changed = make(chan struct{})
 	}
+}
+
+func (w *watcher) programOf(window xproto.Window) uint32 {
+	return uint32(window) &^ w.x.Setup.ResourceIdMask
+}
+
+// lastMadeBeside returns when a window's program made another, if that is its newest.
+func (w *watcher) lastMadeBeside(window platform.Window) time.Time {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if newest := w.made[w.programOf(xproto.Window(window.ID))]; newest.window != xproto.Window(window.ID) {
+		return newest.at
+	}
+	return time.Time{}
 }
 
 // watch begins to watch a window. The server ends the watch with the window.
