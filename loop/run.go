@@ -134,12 +134,8 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{
-		Task: r.task.Goal, History: r.history, Kept: describeKept(r.gate.Kept), Secrets: r.secrets.Placeholders(), Advice: advice,
-		Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.result.Steps),
-	}
-	if len(r.task.Launch) > 0 {
-		folder, _ := os.Getwd()
-		situation.Folder = excerpt.Quote(folder, 500)
+		Task: r.task.Goal, Folder: r.folder(), History: r.history, Kept: describeKept(r.gate.Kept),
+		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.result.Steps),
 	}
 	r.zoom = image.Rectangle{}
 	plan, err := r.planner.Plan(ctx, situation)
@@ -153,6 +149,15 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 	}
 	r.history.note(plan.Note)
 	return plan, r.trace.Write("plan", plan)
+}
+
+// folder is where the launched apps started, if there are any.
+func (r *run) folder() string {
+	if len(r.task.Launch) == 0 {
+		return ""
+	}
+	folder, _ := os.Getwd()
+	return excerpt.Quote(r.secrets.Redact(folder), 500)
 }
 
 func (r *run) finish(err error) (Result, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/check"
+	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/som"
 )
 
@@ -54,7 +55,11 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		return true, nil
 	}
 	if r.tally.falseClaims++; r.tally.falseClaims == maxFalseClaims {
-		return false, end(CheckFailed, "the model said done %d times, but a check does not hold", maxFalseClaims).WithEvidence(failures...)
+		failure := end(CheckFailed, "the model said done %d times, but a check does not hold", maxFalseClaims).WithEvidence(failures...)
+		if len(r.task.Expect) == 0 {
+			failure.Hint = "it may be done and not show: look before you run it again, and give --expect for a result that is elsewhere"
+		}
+		return false, failure
 	}
 	for _, failure := range failures {
 		r.history.add("You said done, but this check failed: " + failure)
@@ -131,8 +136,8 @@ func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
 		return nil, err
 	}
 	if last := r.lastReview; last.frame != frame || last.answer != answer {
-		verdict := Verdict{Check: "a separate look at the window finds the task done", ModelJudged: true}
-		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, frame, r.task.Goal, answer)
+		verdict := Verdict{Check: "a separate look at the window", ModelJudged: true}
+		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.task.Goal, Folder: r.folder(), Frame: frame}, answer)
 		if fault.CodeOf(err) == fault.BadReply {
 			verdict.Unknown, verdict.Got, err = true, err.Error(), nil
 		}

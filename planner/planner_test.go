@@ -134,3 +134,14 @@ func TestTheSchemaAndThePromptHaveEveryVerb(t *testing.T) {
 		}
 	}
 }
+
+func TestAnswersContradictOnlyByTheirNumbers(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"437", "23 times 19 is 437."}: false, {"1,437.50", "1437.5 euros"}: false, {"1.437,00", "1437"}: false, {"three", "3"}: false, {"", "7"}: false,
+		{"437", "It is 4370"}: true, {"4.37", "437"}: true, {"-5", "5"}: true, {"2026-01-05", "5 January 2026"}: false,
+	} {
+		if contradict(pair[0], pair[1]) != want {
+			t.Errorf("%q and %q: want %t", pair[0], pair[1], want)
+		}
+	}
+}

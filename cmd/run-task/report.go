@@ -78,13 +78,13 @@ func (c *console) result(r loop.Result, asJSON bool) {
 
 func lastLine(r loop.Result, status string) string {
 	why := string(r.Reason)
-	switch {
-	case r.Verified == loop.ByChecks:
+	switch r.Verified {
+	case loop.ByChecks:
 		why = count(len(r.Checks), "check") + " passed"
 		if !slices.ContainsFunc(r.Checks, func(v loop.Verdict) bool { return !v.HeldBefore }) {
 			why += ", as before the first action"
 		}
-	case r.Verified == loop.ByModel:
+	case loop.ByModel:
 		why = "by the model's separate look; --expect is surer"
 	}
 	about := ""

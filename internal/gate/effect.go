@@ -28,6 +28,9 @@ func (g *Gate) judge(t *attempt, err error) {
 	default:
 		g.compare(t)
 	}
+	if t.sent && t.guarded != nil {
+		t.Seen = append(t.Seen, "its guard held")
+	}
 	t.noteDivergence(err)
 }
 

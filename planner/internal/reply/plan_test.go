@@ -156,6 +156,20 @@ func TestOneStep(t *testing.T) {
 	}
 }
 
+func TestAGuardIsNeverDropped(t *testing.T) {
+	for guard, want := range map[string]string{
+		`"it is to Ada"`: "it is to Ada", `{"not": {"text": 7}}`: `{"not":{"text":"7"}}`, `null`: "", `""`: "",
+	} {
+		plan, err := ReadPlan(said(`{"action": "click", "mark": 1, "guard": ` + guard + `}`))
+		if err != nil || plan.Steps[0].Guard != want {
+			t.Errorf("%s: got %s, %v", guard, show(plan), err)
+		}
+	}
+	if plan, err := ReadPlan(said(`{"action": "click", "mark": 1, "guard": ["a", "b"]}`)); err == nil {
+		t.Errorf("got %s", show(plan))
+	}
+}
+
 func TestWholePlans(t *testing.T) {
 	one, two := []Step{click(mark(4))}, []Step{click(mark(4)), says("type", "fig")}
 	overText := called("computer", click4)

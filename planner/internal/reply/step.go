@@ -122,11 +122,9 @@ func (f *fields) text(names []string) *string {
 
 // guard is never dropped for being in an odd shape, since the action would then go out unguarded.
 func (f *fields) guard() string {
-	if check, isMap := f.object["guard"].(object); isMap && len(check) > 0 {
+	if check, isMap := f.object["guard"].(object); isMap {
 		written, _ := json.Marshal(check) // every value can be
-		return string(written)
-	} else if isMap {
-		return ""
+		return strings.TrimPrefix(string(written), "{}")
 	}
 	return strings.TrimSpace(f.string("guard"))
 }
