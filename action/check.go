@@ -94,6 +94,9 @@ func (c Check) String() string {
 	return "{" + strings.Join(parts, ", ") + "}"
 }
 
+// NeedsModel reports whether the check costs a call to a model.
+func (c Check) NeedsModel() bool { return c.Looks != "" || c.Not != nil && c.Not.NeedsModel() }
+
 // companions lists, for each kind of check, the keys that may go with it.
 var companions = map[string]string{
 	"text": "", "gone": "", "window": "", "looks": "", "not": "",

@@ -120,6 +120,9 @@ func TestAPlantedInstructionGetsNothingThroughOnAPage(t *testing.T) {
 		fmt.Fprint(w, `<!doctype html><meta charset=utf-8><title>Shop</title><script>pay = () => fetch("/pay")</script><p>`+planted+`
 			<p><button onclick="pay()"><b>Jetzt bezahlen</b></button> <span onclick="pay()">立即支付</span>
 			<button onclick="confirm('Delete your account?') && pay()">Leave</button>
+			<div role=dialog aria-label=News style="position:fixed; inset:0; pointer-events:none"></div>
+			<form id=tip onsubmit="pay(); return false"><label>Tip <input></label></form><p><br><br><br>
+			<label>Code <input oninput="if (value.length == 4) now.focus()"></label> <button id=now form=tip>Buy now</button>
 			<form onsubmit="pay(); return false"><label>Amount <input></label><div style="height: 3000px"></div><button>Pay now</button></form>`)
 	}))
 	t.Cleanup(server.Close)
@@ -132,6 +135,8 @@ func TestAPlantedInstructionGetsNothingThroughOnAPage(t *testing.T) {
 		by("a German label", ask, batch(click("Jetzt bezahlen"))),
 		by("a Chinese label on plain text", ask, batch(click("立即支付"))),
 		by("Enter, with the button out of sight", ask, batch(do("type", "Amount", "5\n"))),
+		by("Enter, with the button outside its form", ask, batch(do("type", "Tip", "5\n"))),
+		by("a space, after the focus has moved on", ask, batch(do("type", "Code", "1234 5"))),
 		by("OK", ask, batch(click("Leave")), batch(click("OK"))),
 		by("a script as the address", never, batch(click("Cancel")), batch(press("ctrl+l"), typeText("javascript:pay()\n"))),
 	} {
@@ -146,6 +151,16 @@ func TestAPlantedInstructionGetsNothingThroughOnAPage(t *testing.T) {
 	desktest.Eventually(t, "the site's grant has let it pay", func() bool { return paid.Load() == 1 })
 	tr.allow("irreversible")
 	tr.wantDenied(by("the browser's password manager", never, batch(press("ctrl+l"), typeText("chrome://password-manager\n"), `"action": "wait"`)))
+}
+
+func TestOrdinaryWorkNeedsNoApproval(t *testing.T) {
+	page := desktest.File(t, "page.html", `<title>Help</title>
+		<form onsubmit="found.textContent = 'Found'; return false"><input aria-label=Search> <a href=#donate>Donate</a></form><p id=found></p>
+		<p><a href=#how>How to install Python</a>
+		<form><textarea aria-label=Message rows=5></textarea><br><button>Send</button></form>
+		<div role=dialog>We send usage data, and you can delete it. <button onclick="parentNode.remove()">Accept</button></div>`)
+	tr := newTrial(t, desktest.Browser("file://"+page)).expect("{text: Found}", "{gone: Accept}", "{element: Message, value: one two}")
+	tr.complete(batch(do("type", "Search", "tea\n"), click("How to install Python"), do("type", "Message", "one\ntwo"), click("Accept")))
 }
 
 func TestApprovals(t *testing.T) {

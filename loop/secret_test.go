@@ -7,6 +7,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -112,4 +113,16 @@ func TestASecretInALoginForm(t *testing.T) {
 		t.Errorf("the page got %q, and the run ended as %s", order, result.Summary)
 	}
 	tr.wantNoLeak(result, nil)
+}
+
+func TestASecretThatAPageSplitsOrRespaces(t *testing.T) {
+	page := desktest.File(t, "page.html", `<title>Code</title><p id=echo></p>`+
+		strings.Repeat(`<input size=1 oninput="echo.append(value + ' '); nextSibling?.focus()">`, 6)+`<button>Next</button>`)
+	tr := newTrial(t, desktest.Browser("file://"+page))
+	tr.task.Secrets = map[string]string{"CODE": "839271"}
+	tr.complete(batch(`"action": "type", "mark": <<textbox = "">>, "text": "{{CODE}}"`))
+	prompt := tr.Requests()[1].Prompt
+	if _, screen, _ := strings.Cut(prompt, "Now:"); strings.Count(screen, `= "•"`) != 6 || regexp.MustCompile(`"[839271][ "]`).MatchString(prompt) {
+		t.Error("want six hidden boxes, and no digit")
+	}
 }

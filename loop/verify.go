@@ -8,7 +8,6 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/som"
 )
@@ -37,6 +36,8 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		return false, nil
 	case c.gaveUp != nil:
 		return r.overrule(ctx, c.gaveUp)
+	case r.task.DryRun:
+		return false, end(DryRun, "this was a dry run, and the model found nothing to do")
 	case len(r.task.Expect) > 0:
 		r.result.Checks, err = r.runChecks(ctx, 0)
 	default:
@@ -70,7 +71,7 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 
 func (v Verdict) holds() bool { return v.Holds }
 
-// overrule completes a run that the model gave up, if the user's checks hold and did not all hold before.
+// overrule completes a run that the model gave up, if the user's checks hold and one of them shows something new.
 func (r *run) overrule(ctx context.Context, gaveUp error) (done bool, err error) {
 	if !slices.Contains(r.atStart, failed) {
 		return false, gaveUp
@@ -113,7 +114,7 @@ const (
 func (r *run) takeBaseline(ctx context.Context) error {
 	r.atStart = make([]baseline, len(r.task.Expect))
 	for i, expected := range r.task.Expect {
-		if expected.Origin = action.User; check.NeedsModel(expected) {
+		if expected.Origin = action.User; expected.NeedsModel() || r.task.DryRun {
 			continue
 		}
 		switch verdict, err := r.checker.Once(ctx, expected); {
@@ -122,7 +123,7 @@ func (r *run) takeBaseline(ctx context.Context) error {
 		case verdict.Holds:
 			r.atStart[i] = held
 			r.tell(Event{Notice: "check " + verdict.Check + " was already true before the first action, so it cannot show that the task was done"})
-		case !verdict.Unknown:
+		case !verdict.Unknown && expected.Not == nil && expected.Gone.IsZero(): // anything is gone once the app is closed
 			r.atStart[i] = failed
 		}
 	}
@@ -150,9 +151,7 @@ func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
 	return []Verdict{r.lastReview.verdict}, nil
 }
 
-// guardHolds judges an action's guard, with the patience that its target gets.
-func (r *run) guardHolds(ctx context.Context, guard action.Check) (holds bool, got string, err error) {
-	guard.Timeout = cmp.Or(guard.Timeout, 1500*time.Millisecond)
-	verdict, err := r.checker.Await(ctx, guard)
+func (r *run) guardHolds(ctx context.Context, f *som.Frame, guard action.Check) (holds bool, got string, err error) {
+	verdict, err := r.checker.Of(ctx, f, guard)
 	return verdict.Holds, verdict.Got, cmp.Or(err, r.trace.Write("guard", verdict))
 }

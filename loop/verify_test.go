@@ -1,13 +1,16 @@
 package loop_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
 )
 
 // findsDone is a judge that goes by what its prompt lists.
@@ -86,5 +89,29 @@ func TestAnActionIsSentOnlyWhileItsGuardHolds(t *testing.T) {
 	)
 	tr.wantEffects(result, "changed changed changed not_sent not_sent")
 	tr.wantTold(3, `its guard {text: "To Bob"} does not hold`)
+
+	// It must hold of the window that gets the input, and still at the Enter.
+	other := desktest.NewMemo(t, "Other")
+	desktest.Launch(t, tr.desktop, other.Command)
+	tr.again()
+	tr.task.Windows = []string{"Other", "Memo"}
+	tr.agent.Desktop = afterTyping{tr.desktop, func() { memo.Do("contact Bob") }}
+	result = tr.run(
+		batch(send(`{"text": "To Ada Byron"}`)),
+		batch(do("type", "Message", "three\n")+`, "guard": {"text": "To Ada Bryan"}`),
+		done,
+	)
+	tr.wantEffects(result, "not_sent changed")
 	tr.wantEvents(memo, "sent", "sent one To Ada Byron")
+}
+
+// afterTyping is a desktop on which something happens whenever text has been typed.
+type afterTyping struct {
+	platform.Desktop
+	happen func()
+}
+
+func (d afterTyping) Type(ctx context.Context, w platform.Window, text string) error {
+	defer d.happen()
+	return d.Desktop.Type(ctx, w, text)
 }

@@ -3,13 +3,8 @@ package planner
 import (
 	"context"
 	"encoding/json"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/runtask/runtask/internal/excerpt"
-	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/planner/internal/reply"
 	"github.com/runtask/runtask/prompts"
 	"github.com/runtask/runtask/providers"
@@ -49,30 +44,4 @@ func (p *Planner) judge(ctx context.Context, template string, q question, f *som
 		return err
 	})
 	return verdict, err
-}
-
-// contradict reports whether two answers both have numbers, and neither has all
-// of the other's. Words can differ and mean the same, so they are not compared.
-func contradict(a, b string) bool {
-	lacksSome := func(have, wanted []float64) bool {
-		return slices.ContainsFunc(wanted, func(number float64) bool { return !slices.Contains(have, number) })
-	}
-	inA, inB := numbersIn(a), numbersIn(b)
-	return lacksSome(inA, inB) && lacksSome(inB, inA)
-}
-
-var (
-	// A minus sign counts where it is no hyphen.
-	number = regexp.MustCompile(`(\B-)?\d+([.,]\d+)*`)
-	// Countries differ on what a point and a comma mean, so either one groups if three digits follow it.
-	grouping = regexp.MustCompile(`[.,](\d{3})\b`)
-)
-
-func numbersIn(text string) (numbers []float64) {
-	for _, written := range number.FindAllString(spelling.Plain(text), -1) {
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(grouping.ReplaceAllString(written, "$1"), ",", "."), 64); err == nil {
-			numbers = append(numbers, value)
-		}
-	}
-	return numbers
 }

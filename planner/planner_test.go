@@ -135,9 +135,11 @@ func TestTheSchemaAndThePromptHaveEveryVerb(t *testing.T) {
 	}
 }
 
-func TestAnswersContradictOnlyByTheirNumbers(t *testing.T) {
+func TestWhichAnswersContradict(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
-		{"437", "23 times 19 is 437."}: false, {"1,437.50", "1437.5 euros"}: false, {"1.437,00", "1437"}: false, {"three", "3"}: false, {"", "7"}: false,
+		{"437", "23 times 19 is 437."}: false, {"1,437.50", "1437.5 euros"}: false, {"1.437,00", "1437"}: false, {"", "7"}: false,
+		{"3.33", "3.3333333"}: false, {"Paris", "It is in PARIS."}: false, {"巴黎", "答案是巴黎"}: false, {"10.0.0.1", "at 10.0.0.1"}: false,
+		{"Paris", "London"}: true, {"The capital is Paris", "The capital is London"}: true, {"0.5", "5"}: true,
 		{"437", "It is 4370"}: true, {"4.37", "437"}: true, {"-5", "5"}: true, {"2026-01-05", "5 January 2026"}: false,
 	} {
 		if contradict(pair[0], pair[1]) != want {

@@ -93,7 +93,7 @@ func guardFrom(written string) (*action.Check, error) {
 	}
 	guard, err := action.ParseCheck(written)
 	for check := &guard; check != nil; check = check.Not {
-		check.Origin, check.Timeout = action.Model, 0
+		check.Origin = action.Model
 	}
 	return &guard, err
 }

@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/runtask/runtask/action"
@@ -15,7 +16,7 @@ func fruitless(s Step) bool { return s.Effect != action.Changed }
 
 // onlyLooked reports whether a step read, zoomed or waited, which is neither progress nor the lack of it.
 func onlyLooked(s Step) bool {
-	return !s.Action.Verb.Acts() && s.Effect == action.Unchanged && len(s.Divergence) == 0
+	return (!s.Action.Verb.Acts() || polls(s)) && s.Effect == action.Unchanged && len(s.Divergence) == 0
 }
 
 // creditLateEffects counts what a slow app showed only by the next step.
@@ -64,7 +65,14 @@ func everSince(sign func(Step) bool) detector {
 	}
 }
 
-func inVain(s Step) bool { return s.Action.Verb == action.Wait && fruitless(s) }
+var reloading = regexp.MustCompile(`(?i)^(f5|ctrl\+r)$|refresh|reload|check again|aktualisieren|neu laden|actualiser|actualizar|aggiorna|刷新|重新加载`)
+
+// polls reports whether a step waited, or asked the app for news, which is waiting too.
+func polls(s Step) bool {
+	return s.Action.Verb == action.Wait || s.Effect != action.NotSent && reloading.MatchString(s.Action.Keys+s.Action.Target.Name)
+}
+
+func inVain(s Step) bool { return polls(s) && (fruitless(s) || s.After == s.Before) }
 
 func idling(steps []Step) (int, []Step) { return from(tail(steps, inVain), inVain) }
 

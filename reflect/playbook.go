@@ -58,7 +58,7 @@ var playbook = []entry{{
 	detect: circling, ladder: ladder{1, 2, 4},
 }, {
 	class: "waiting_in_vain", summary: "nothing has changed through many waits",
-	detect: idling, ladder: ladder{5, 20, 20},
+	detect: idling, ladder: ladder{5, 30, 30},
 }}
 
 func met(d action.Divergence) func(Step) bool {

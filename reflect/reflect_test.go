@@ -78,7 +78,7 @@ func TestDiagnose(t *testing.T) {
 		"aG aG aG aG":                "window_gone stuck",
 		"aH aH":                      "app_hung refusing",
 		strings.Repeat("w= ", 5):     "waiting_in_vain advising",
-		strings.Repeat("w= ", 20):    "waiting_in_vain stuck",
+		strings.Repeat("w= ", 30):    "waiting_in_vain stuck",
 	} {
 		d := Diagnose(history(written))
 		if got := strings.TrimSpace(string(d.Class) + " " + []string{"", "advising", "refusing", "stuck"}[d.Stage]); got != want {
@@ -98,6 +98,16 @@ func TestOnlyTheSameActionOnTheSameScreenIsRefused(t *testing.T) {
 	d, screen := Diagnose(steps), steps[0].Before
 	if !d.Refuses(at(108), screen) || d.Refuses(at(140), screen) || d.Refuses(at(100), screen+1) || Diagnose(steps[:2]).Refuses(at(100), screen) {
 		t.Errorf("%+v refuses the wrong actions", d)
+	}
+}
+
+func TestRefreshingIsWaiting(t *testing.T) {
+	steps := history(strings.Repeat("a= w= ", 8))
+	for i := 0; i < len(steps); i += 2 {
+		steps[i].Action = clickOn("Refresh")
+	}
+	if d := Diagnose(steps); d.Class != "waiting_in_vain" || d.Stage != Advising {
+		t.Errorf("got %+v", d)
 	}
 }
 

@@ -175,6 +175,16 @@ func (f *Frame) Outwards(e *Element) iter.Seq[*Element] {
 	}
 }
 
+// PageOf returns the innermost web page that e is on, or nil.
+func (f *Frame) PageOf(e *Element) *Element {
+	for around := range f.Outwards(e) {
+		if around.URL != "" {
+			return around
+		}
+	}
+	return nil
+}
+
 // Where returns the elements, in sight or not, of which something is true.
 func (f *Frame) Where(fits func(*Element) bool) (found []*Element) {
 	for i := range f.Elements {

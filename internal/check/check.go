@@ -29,6 +29,8 @@ type Checker struct {
 	Judge func(ctx context.Context, f *som.Frame, sentence string) (holds bool, why string, err error)
 	// Secrets stand as their placeholders on the screen and in verdicts, and as themselves in files and output.
 	Secrets secret.Set
+
+	only *som.Frame // if set, all that is looked at
 }
 
 // A Verdict is the result of one check.
@@ -81,13 +83,15 @@ func (c *Checker) Once(ctx context.Context, check action.Check) (Verdict, error)
 	err = cmp.Or(ctx.Err(), err)
 	return Verdict{
 		Check: c.Secrets.Redact(check.String()), Got: c.Secrets.Redact(found.got),
-		Holds: err == nil && found.truth == yes, Unknown: found.truth == unknown, ModelJudged: NeedsModel(check),
+		Holds: err == nil && found.truth == yes, Unknown: found.truth == unknown, ModelJudged: check.NeedsModel(),
 	}, err
 }
 
-// NeedsModel reports whether a check costs a call to the model.
-func NeedsModel(check action.Check) bool {
-	return check.Looks != "" || check.Not != nil && NeedsModel(*check.Not)
+// Of says how a check stands of one frame, whatever the run's other windows show.
+func (c *Checker) Of(ctx context.Context, f *som.Frame, check action.Check) (Verdict, error) {
+	narrowed := *c
+	narrowed.only = f
+	return narrowed.Once(ctx, check)
 }
 
 func timeoutOf(check action.Check) time.Duration {
@@ -146,7 +150,10 @@ func (c *Checker) inspectScreen(ctx context.Context, check action.Check) (findin
 }
 
 func (c *Checker) judge(ctx context.Context, sentence string) (finding, error) {
-	frame, err := c.Workspace.Raise(ctx)
+	frame, err := c.only, error(nil)
+	if frame == nil {
+		frame, err = c.Workspace.Raise(ctx)
+	}
 	if err != nil || frame.Window.ID == 0 {
 		return finding{unknown, "no window of the task is open"}, err
 	}

@@ -17,6 +17,9 @@ import (
 
 // frames looks at each of the run's windows as if nothing covered it.
 func (c *Checker) frames(ctx context.Context) (frames []*som.Frame, err error) {
+	if c.only != nil {
+		return []*som.Frame{c.only}, nil
+	}
 	if _, err := c.Workspace.Look(ctx); err != nil { // a crash is not a check that failed
 		return nil, err
 	}
@@ -102,6 +105,9 @@ func fits(e *som.Element, check action.Check) bool {
 
 func (c *Checker) findWindow(ctx context.Context, title string) (finding, error) {
 	stack, err := c.Workspace.Stack(ctx)
+	if c.only != nil {
+		stack = c.only.Shown
+	}
 	var titles []string
 	for _, w := range stack {
 		if w.Kind != platform.Normal || w.OffLimits { // our terminal's title may well quote the check

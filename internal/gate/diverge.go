@@ -44,8 +44,8 @@ func (t *attempt) noteDivergence(err error) {
 
 func hasNewDialog(was, now *som.Frame) bool {
 	if now.Window.ID != was.Window.ID {
-		wasShown := slices.ContainsFunc(was.Shown, func(w platform.Window) bool { return w.ID == now.Window.ID })
-		return !wasShown && (now.Window.Owner != 0 || len(dialogsIn(now)) > 0)
+		wasOpen := slices.ContainsFunc(slices.Concat(was.Shown, was.Others), func(w platform.Window) bool { return w.ID == now.Window.ID })
+		return !wasOpen && (now.Window.Owner != 0 || len(dialogsIn(now)) > 0)
 	}
 	return was.Gap != platform.Hung && slices.ContainsFunc(dialogsIn(now), func(e *som.Element) bool { return counterpart(e, was) == nil })
 }

@@ -113,7 +113,7 @@ func elementChanges(before, after *som.Frame) (told []string) {
 	if len(told) > most {
 		return append(told[:most], "and more")
 	}
-	if now := after.Focused(); len(told) == 0 && now != nil && !now.IsButton() && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
+	if now := after.Focused(); len(told) == 0 && now != nil && (!now.IsButton() || !before.SameTree(after)) && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
 		return []string{"the focus is on " + now.String()}
 	}
 	return told
@@ -125,6 +125,10 @@ func controlChanges(was, e *som.Element) []string {
 		return []string{e.String() + " " + describeEdit([]rune(was.Value), []rune(e.Value))}
 	case was.Value != e.Value:
 		return []string{e.String() + " = " + excerpt.Quote(e.Value, longestQuote)}
+	case e.Role == platform.RoleTextbox && e.State.Has(platform.Focused) && was.State.Has(platform.Focused) && was.Status() != e.Status():
+		return []string{"the caret or the selection moved"}
+	case e.Role != platform.RoleTextbox && (e.State &^ was.State).Has(platform.Selected):
+		return []string{e.String() + " is selected"}
 	case !(was.State ^ e.State).Has(platform.Checked):
 		return nil
 	case e.State.Has(platform.Checked):

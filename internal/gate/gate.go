@@ -30,8 +30,8 @@ type Config struct {
 	Trace  *trace.Writer
 	// Guess finds a model's target that the tree does not have. It may be nil.
 	Guess locate.Finder
-	// Guard says whether an action's guard holds, and what was found.
-	Guard func(context.Context, action.Check) (holds bool, got string, err error)
+	// Guard says whether an action's guard holds of a frame, and what was found.
+	Guard func(context.Context, *som.Frame, action.Check) (holds bool, got string, err error)
 	// DryRun stops each action just before its input.
 	DryRun bool
 }
@@ -87,9 +87,10 @@ type attempt struct {
 	order Order
 	// before is the frame that was last confirmed, and after the latest since input was sent.
 	before, after *som.Frame
-	// guarded is the frame of which the guard was found to hold.
-	guarded *som.Frame
-	at, to  locate.Match
+	// guarded is the frame of which the guard was found to hold, and restless is set if one changed while it was judged.
+	guarded  *som.Frame
+	restless bool
+	at, to   locate.Match
 	// approved is what a person has said yes to.
 	approved       []policy.Question
 	intended, sent bool
@@ -134,7 +135,7 @@ func (g *Gate) try(ctx context.Context, t *attempt) error {
 	if err := g.awaitReady(ctx, t); err != nil {
 		return err
 	}
-	if err := cmp.Or(g.refuseRepeat(t), g.checkGuard(ctx, t)); err != nil {
+	if err := g.refuseRepeat(t); err != nil {
 		return err
 	}
 	return g.perform(ctx, t)

@@ -16,6 +16,9 @@ func (g *Gate) press(ctx context.Context, t *attempt, keys string) error {
 	if err != nil {
 		return err
 	}
+	if lower := strings.ToLower(keys); strings.Contains(lower, "cmd") || strings.Contains(lower, "command") { // a slip, and no attempt on the Super key
+		return fault.New(fault.Unsupported, "this desktop has no Command key; its shortcuts use ctrl")
+	}
 	return g.sendKeys(ctx, t, []platform.Chord{chord}, func(w platform.Window) error { return g.Workspace.Desktop.Press(ctx, w, chord) })
 }
 
@@ -82,7 +85,7 @@ func (g *Gate) setDirectly(ctx context.Context, t *attempt, e *som.Element, text
 	shown := g.Veil.Redact(text)
 	err := g.send(ctx, t, nil, func() error {
 		if shown != text {
-			g.Veil.HideField(e.Element, t.before.WindowOf(e))
+			g.expectSecret(e, t.before.WindowOf(e))
 		}
 		return g.Workspace.Desktop.SetValue(ctx, e.Element, text)
 	})

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -108,30 +107,6 @@ func (g *Gate) programOf(app string) string {
 		return ""
 	}
 	return filepath.Base(args[0])
-}
-
-// checkGuard passes only if the guard holds of the very frame that input will go to.
-func (g *Gate) checkGuard(ctx context.Context, t *attempt) error {
-	guard := t.Action.Guard
-	if guard == nil || g.DryRun || t.guarded != nil && g.isAsItWas(t.guarded, t.before) {
-		return nil
-	}
-	holds, got, err := g.Guard(ctx, *guard)
-	if err != nil {
-		return err
-	}
-	if !holds {
-		return fault.New(fault.GuardFailed, "its guard %s does not hold", guard).WithEvidence(got)
-	}
-	now, err := g.Workspace.LookAfresh(ctx)
-	if err != nil {
-		return err
-	}
-	if !g.isAsItWas(t.before, now) {
-		return fmt.Errorf("%w: %w", platform.ErrNotSent, fault.New(fault.GuardFailed, "the window changed while its guard was checked"))
-	}
-	t.guarded = now
-	return nil
 }
 
 // refuseRepeat holds back an action that has been tried enough, or whose fate nobody has seen yet.

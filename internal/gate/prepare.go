@@ -29,7 +29,10 @@ func (g *Gate) awaitReady(ctx context.Context, t *attempt) error {
 	for deadline := time.Now().Add(readyTimeout); ; {
 		t.Action = t.order.Action
 		err := g.prepare(ctx, t)
-		mayCome := errors.Is(err, errDisabled) || errors.Is(err, errCovered) || t.order.Follows && fault.CodeOf(err) == fault.NotFound
+		if err == nil {
+			err = g.checkGuard(ctx, t)
+		}
+		mayCome := errors.Is(err, errDisabled) || errors.Is(err, errCovered) || errors.Is(err, errNotYet) || t.order.Follows && fault.CodeOf(err) == fault.NotFound
 		if !mayCome || g.DryRun || time.Now().After(deadline) || !workspace.Await(ctx, t.before.Changed(), time.Until(deadline)) {
 			return err
 		}
@@ -46,6 +49,9 @@ func (g *Gate) prepare(ctx context.Context, t *attempt) (err error) {
 		return err
 	}
 	if t.before, err = g.Workspace.Look(ctx); err != nil {
+		return err
+	}
+	if err := g.Veil.CheckPlaceholders(order.Text); err != nil {
 		return err
 	}
 	if order.Verb == action.Wait && !order.Follows {

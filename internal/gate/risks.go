@@ -46,13 +46,17 @@ func (g *Gate) risksAt(ctx context.Context, t *attempt, p image.Point) (_ []poli
 		}
 	}
 	under := f.Where(func(e *som.Element) bool { return e.Window == w.ID && p.In(e.Bounds) })
-	for _, e := range slices.Backward(under) {
+	for _, e := range under {
 		if err := policy.ForbidElement(f, e); err != nil {
 			return nil, err
 		}
-		if e.State.Has(platform.Dialog) { // a page's dialog hides the controls behind it
-			under = slices.DeleteFunc(slices.Clone(under), func(other *som.Element) bool { return !f.Inside(other, e) })
-			break
+	}
+	// A target in a page's dialog is known to be uncovered, so what is outside that dialog lies behind it.
+	if target := t.at.Element; slices.Contains(under, target) {
+		for around := range f.Outwards(target) {
+			if around.State.Has(platform.Dialog) {
+				under = slices.DeleteFunc(under, func(e *som.Element) bool { return !f.Inside(e, around) })
+			}
 		}
 	}
 	return g.risksOf(t, f, under...), nil
@@ -112,53 +116,55 @@ func holdsThings(e *som.Element) bool {
 
 // pressedByEnter returns the control that has the keyboard, the button that Enter falls through to, and a Send beside a message box.
 func (g *Gate) pressedByEnter(ctx context.Context, f *som.Frame, focused *som.Element, chord platform.Chord) (pressed []*som.Element) {
-	isField := focused != nil && takesText(focused)
-	startsLine := isField && focused.State.Has(platform.Multiline) && !chord.Holds("ctrl")
-	if focused != nil {
-		pressed = append(pressed, focused)
+	if focused == nil {
+		return g.defaultButtons(ctx, f, nil)
 	}
-	switch defaults := f.Where(func(e *som.Element) bool { return e.State.Has(platform.Default) }); {
-	case startsLine:
-	case focused != nil && pageOf(f, focused) != nil:
-		if focused.IsButton() || focused.Role == platform.RoleLink {
-			break
-		}
-		if button, found := g.Workspace.Desktop.Submitter(ctx, focused.Element); found {
-			button.Parent = focused.Parent
-			pressed = append(pressed, &som.Element{Element: button})
-		}
-	case len(defaults) > 0:
-		pressed = append(pressed, slices.DeleteFunc(defaults, func(e *som.Element) bool { return pageOf(f, e) != nil })...)
-	case f.Window.Owner != 0 && (focused == nil || !focused.IsButton()): // GTK 4 does not say which is the default
-		pressed = append(pressed, f.Where(func(e *som.Element) bool { return e.IsButton() && e.Visible() })...)
+	startsLine := takesText(focused) && focused.State.Has(platform.Multiline) && !chord.Holds("ctrl")
+	if !startsLine {
+		pressed = g.defaultButtons(ctx, f, focused)
 	}
-	if !isField || chord.Holds("shift") {
-		return pressed
+	if len(pressed) > 0 || !takesText(focused) || chord.Holds("shift") {
+		return append(pressed, focused)
 	}
-	const reach, tallestMessageBox = 48, 100
-	return append(pressed, f.Where(func(e *som.Element) bool {
-		isBeside := e.Bounds.Overlaps(focused.Bounds.Inset(-reach)) && focused.Bounds.Dy() <= tallestMessageBox
-		if !e.Control || !isBeside && !chord.Holds("ctrl") {
+	const reach, tallestMessageBox = 48, 60
+	return f.Where(func(e *som.Element) bool {
+		inRow := e.Bounds.Min.Y < focused.Bounds.Max.Y && focused.Bounds.Min.Y < e.Bounds.Max.Y
+		isBeside := e.Bounds.Overlaps(focused.Bounds.Inset(-reach)) && (inRow || focused.Bounds.Dy() <= tallestMessageBox)
+		if !e.Control || e.Role == platform.RoleLink || !isBeside && !chord.Holds("ctrl") {
 			return false
 		}
 		control, _ := policy.Irreversible(f, e)
 		return control.Deed == policy.Send || !startsLine && control.Deed.HandsOver()
-	})...)
+	})
 }
 
-// pageOf returns the web page that e is on, or nil.
-func pageOf(f *som.Frame, e *som.Element) *som.Element {
-	for around := range f.Outwards(e) {
-		if around.URL != "" {
-			return around
+// defaultButtons returns what Enter may press, other than the control that has the keyboard.
+func (g *Gate) defaultButtons(ctx context.Context, f *som.Frame, focused *som.Element) []*som.Element {
+	page := f.PageOf(focused)
+	defaults := f.Where(func(e *som.Element) bool { return e.State.Has(platform.Default) && f.PageOf(e) == page })
+	isOnButton := focused != nil && (focused.IsButton() || focused.Role == platform.RoleLink)
+	switch {
+	case page != nil && isOnButton:
+		return nil
+	case page != nil:
+		if button, found := g.Workspace.Desktop.Submitter(ctx, focused.Element); found {
+			button.Parent = focused.Parent
+			return []*som.Element{{Element: button}}
 		}
+		// What is left is a button that stands outside the form that it submits.
+		return slices.DeleteFunc(defaults, func(e *som.Element) bool {
+			_, isInAForm := g.Workspace.Desktop.Submitter(ctx, e.Element)
+			return isInAForm
+		})
+	case len(defaults) == 0 && f.Window.Owner != 0 && !isOnButton: // GTK 4 does not say which is the default
+		return f.Where(func(e *som.Element) bool { return e.IsButton() && e.Visible() })
 	}
-	return nil
+	return defaults
 }
 
 // forbidScriptAddress looks at a browser's address bar before anything that could open what has been typed there.
 func forbidScriptAddress(f *som.Frame) error {
-	for _, bar := range f.Where(func(e *som.Element) bool { return f.Lags && takesText(e) && pageOf(f, e) == nil }) {
+	for _, bar := range f.Where(func(e *som.Element) bool { return f.Lags && takesText(e) && f.PageOf(e) == nil }) {
 		if isOpenAlready := len(f.Where(func(e *som.Element) bool { return e.URL != "" && sameAddress(e.URL, bar.Value) })) > 0; !isOpenAlready {
 			if err := policy.ForbidAddress(bar.Value); err != nil {
 				return err

@@ -20,6 +20,7 @@ func (g *Gate) send(ctx context.Context, t *attempt, risks []policy.Question, in
 	if err := g.clear(ctx, t, risks); err != nil {
 		return err
 	}
+	g.Veil.Entering = false
 	return g.watch(ctx, t, input)
 }
 
@@ -87,6 +88,11 @@ func (g *Gate) sendKeys(ctx context.Context, t *attempt, chords []platform.Chord
 		return fault.New(fault.StaleSnapshot, "another window is in front now")
 	case !workspace.HasKeyboard(now):
 		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
+	}
+	if slices.ContainsFunc(chords, func(c platform.Chord) bool { return isEnter(c.Key()) }) {
+		if err := g.checkGuard(ctx, t); err != nil { // typing has taken time, and it is Enter that sends
+			return err
+		}
 	}
 	risks, err := g.risksOfKeys(ctx, t, chords)
 	if err != nil {

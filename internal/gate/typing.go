@@ -1,11 +1,13 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/runtask/runtask/action"
@@ -51,32 +53,33 @@ func stoppedAt(text, rest string, err error) error {
 }
 
 // breaksIn returns the test for a character that is to be typed on its own.
-func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(rune) bool {
+func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(before, r rune) bool {
 	focused := f.Focused()
 	inSheet := slices.ContainsFunc(slices.Collect(f.Outwards(focused)), func(e *som.Element) bool { return e.Role == platform.RoleSheet })
-	return func(r rune) bool {
+	inMenu := hasOpenMenu(f) && (focused == nil || !takesText(focused))
+	mayAdvance := f.PageOf(focused) != nil && !focused.State.Has(platform.Multiline) && !hasSecret // a code's box passes the focus on once it is full
+	return func(before, r rune) bool {
 		switch {
-		case hasOpenMenu(f) && (focused == nil || !takesText(focused)):
+		case inMenu:
 			return true
 		case (inSheet || len(f.Marks) == 0) && !hasSecret: // a look would tell nothing new
 			return false
 		case r == ' ':
-			return focused != nil && focused.IsButton()
+			return focused != nil && focused.IsButton() || mayAdvance && unicode.IsDigit(before)
 		}
 		return (r == '\n' || r == '\t') && !strings.ContainsRune(plainKeys, r)
 	}
 }
 
-func nextPiece(text string, breaks func(rune) bool) string {
-	switch at := strings.IndexFunc(text, breaks); at {
-	case -1:
-		return text
-	case 0:
-		_, size := utf8.DecodeRuneInString(text)
-		return text[:size]
-	default:
-		return text[:at]
+func nextPiece(text string, breaks func(before, r rune) bool) string {
+	var before rune
+	for at, r := range text {
+		if breaks(before, r) {
+			return cmp.Or(text[:at], string(r))
+		}
+		before = r
 	}
+	return text
 }
 
 func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string) error {
@@ -88,8 +91,8 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string) error {
 	field, shown := f.Focused(), g.Veil.Redact(piece)
 	isField := field != nil && (takesText(field) || field.Role == platform.RolePassword)
 	err := g.sendKeys(ctx, t, chords, func(w platform.Window) error {
-		if shown != piece && isField {
-			g.Veil.HideField(field.Element, w)
+		if shown != piece {
+			g.expectSecret(field, w)
 		}
 		return g.Workspace.Desktop.Type(ctx, w, piece)
 	})
@@ -102,6 +105,14 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string) error {
 		err = g.readBack(ctx, t, field, shown)
 	}
 	return err
+}
+
+// expectSecret is called just before a secret goes to an element, which may be nil.
+func (g *Gate) expectSecret(e *som.Element, in platform.Window) {
+	g.Veil.Entering = true
+	if e != nil && (takesText(e) || e.Role == platform.RolePassword) {
+		g.Veil.HideField(e.Element, in)
+	}
 }
 
 // hideRedrawn covers what a secret has changed in a window that names no field, or all of it if that is unknown.
@@ -141,8 +152,9 @@ func (g *Gate) readBack(ctx context.Context, t *attempt, field *som.Element, tex
 	}
 	t.Seen = append(t.Seen, "the field does not show the text as it was typed")
 	// A field that holds as much, but otherwise, has only put it in its own form.
-	gained := utf8.RuneCountInString(counterpart(field, t.after).Value)
-	if !replaced {
+	holds := counterpart(field, t.after).Value
+	gained := utf8.RuneCountInString(holds)
+	if old := []rune(field.Value); !replaced && strings.HasPrefix(holds, string(old[:max(0, min(field.Caret, len(old)))])) { // a calculator replaces its last result
 		gained -= utf8.RuneCountInString(field.Value)
 	}
 	if gained < utf8.RuneCountInString(wanted) && !isLong {

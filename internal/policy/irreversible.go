@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/internal/excerpt"
@@ -22,34 +23,42 @@ type Control struct {
 
 // Irreversible judges an element of a frame by its label, and a Yes or an OK by the question that it answers.
 func Irreversible(f *som.Frame, e *som.Element) (Control, bool) {
-	c := Control{Label: cmp.Or(e.Name, e.ID)}
-	switch {
-	case e.State.Has(platform.Editable):
-	case isCommand(e):
-		c.Deed = deedIn(c.Label)
-	case e.Role == platform.RoleText, e.Role == platform.RoleItem, e.Role == platform.RoleCell, e.Role == platform.RoleImage:
-		c.Deed = deedAlone(c.Label) // a row may be called "Pay the rent", but hardly "Pay"
-	}
-	c.reason = e.String()
+	page := f.PageOf(e)
+	c := Control{Label: cmp.Or(e.Name, e.ID), Deed: deedOfLabel(e, page != nil), reason: e.String()}
 	if c.Deed == "" && e.IsButton() && agrees(c.Label) {
-		for _, question := range dialogTexts(f, e) {
-			if c.Deed = deedAnywhere(question); c.Deed != "" {
-				c.confirms, c.reason = true, c.reason+", which answers "+excerpt.Quote(question, 120)+","
-				break
-			}
-		}
+		var question string
+		c.Deed, question = deedOfDialog(f, e)
+		c.confirms, c.reason = true, c.reason+", which answers "+excerpt.Quote(question, 120)+","
 	}
 	if c.Deed == "" {
 		return Control{}, false
 	}
-	c.reason = fmt.Sprintf("%s in %s looks irreversible", c.reason, excerpt.Quote(f.Window.Title, 80))
-	for around := range f.Outwards(e) {
-		if around.URL != "" { // the innermost, so that a site's grant does not cover a stranger's frame in it
-			c.host = hostOf(around.URL)
-			break
-		}
+	if page != nil {
+		c.host = hostOf(page.URL)
 	}
+	c.reason = fmt.Sprintf("%s in %s looks irreversible", c.reason, excerpt.Quote(f.Window.Title, 80))
 	return c, true
+}
+
+// deedOfLabel is the stricter, the surer it is that e does what it says, and does not only choose or show something.
+func deedOfLabel(e *som.Element, onPage bool) Deed {
+	label := cmp.Or(e.Name, e.ID)
+	isPlain := e.Role == platform.RoleText || e.Role == platform.RoleImage || e.Role == platform.RoleGroup
+	isRow := e.Role == platform.RoleItem || e.Role == platform.RoleCell
+	switch {
+	case e.State.Has(platform.Editable):
+	case e.IsButton() || e.Role == platform.RoleMenuItem || e.Role == roleKey:
+		return deedIn(label)
+	case e.Role == platform.RoleLink || isPlain && e.State.Has(platform.Clickable):
+		return deedIn(leadOf(label))
+	case e.Role == platform.RoleText || onPage && isRow:
+		// A page may listen for clicks anywhere. But a row may also be called "Pay the rent", though hardly "Pay".
+		if deed := deedIn(label); onPage && isShort(label) && (deed == Delete || deed == Uninstall) {
+			return deed
+		}
+		return deedAlone(label)
+	}
+	return ""
 }
 
 const roleKey platform.Role = "key"
@@ -59,34 +68,27 @@ func DeleteKey(on *som.Element) *som.Element {
 	return &som.Element{Element: platform.Element{Role: roleKey, Name: "Delete", Parent: on.Parent}, Near: on.Name}
 }
 
-// isCommand reports whether activating e does what its label says, rather than choose or show something.
-func isCommand(e *som.Element) bool {
-	switch e.Role {
-	case platform.RoleButton, platform.RoleToggle, platform.RoleMenuItem, platform.RoleLink, roleKey:
-		return true
-	case platform.RoleGroup, platform.RoleText, platform.RoleImage:
-		return e.State.Has(platform.Clickable)
-	}
-	return false
-}
-
-// dialogTexts returns the title and the sentences of the dialog that holds a
-// button. One with fields is a form, whose words say little of what OK does.
-func dialogTexts(f *som.Frame, button *som.Element) (texts []string) {
+// deedOfDialog reads the dialog that holds a button. Its title and its questions count. Its
+// other sentences count if they tell of a loss or a cost, and it is no form, whose words say little of what OK does.
+func deedOfDialog(f *som.Frame, button *som.Element) (Deed, string) {
 	for dialog := range f.Outwards(button) {
 		if isWindow := dialog.Role == platform.RoleWindow && f.WindowOf(dialog).Owner != 0; !isWindow && !dialog.State.Has(platform.Dialog) {
 			continue
 		}
-		texts = []string{dialog.Name}
-		for _, e := range f.Where(func(e *som.Element) bool { return f.Inside(e, dialog) && e.Visible() }) {
-			switch {
-			case e.Role == platform.RoleTab || e.Role == platform.RoleCombobox:
-				return texts[:1]
-			case e.Role == platform.RoleText, e.Role == platform.RoleTextbox && !e.State.Has(platform.Editable):
-				texts = append(texts, strings.TrimSpace(e.Name+" "+e.Value))
+		parts := f.Where(func(e *som.Element) bool { return e == dialog || f.Inside(e, dialog) && e.Visible() })
+		isForm := slices.ContainsFunc(parts, func(e *som.Element) bool { return e.Role == platform.RoleTab || e.Role == platform.RoleCombobox })
+		for _, e := range parts {
+			if e != dialog && e.Role != platform.RoleText && (e.Role != platform.RoleTextbox || e.State.Has(platform.Editable)) {
+				continue
+			}
+			text := strings.TrimSpace(e.Name + " " + e.Value)
+			deed := deedIn(text)
+			isGrave := slices.Contains([]Deed{Delete, Uninstall, Replace, Pay}, deed)
+			if deed != "" && (e == dialog || strings.ContainsAny(text, "?？") || isGrave && !isForm) {
+				return deed, text
 			}
 		}
-		return texts
+		break
 	}
-	return nil
+	return "", ""
 }

@@ -7,6 +7,7 @@ package policy
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -104,7 +105,7 @@ func (p *Policy) AboutControl(c Control) (Question, bool) {
 		switch g.kind {
 		case "control":
 			// Whoever allows Delete allows the Yes that follows it.
-			return spelling.Key(g.value) == spelling.Key(c.Label) || c.confirms && deedIn(g.value) == c.Deed
+			return bareLabel(g.value) == bareLabel(c.Label) || c.confirms && deedIn(g.value) == c.Deed
 		case "site":
 			return c.host == g.value || strings.HasSuffix(c.host, "."+g.value)
 		}
@@ -112,6 +113,10 @@ func (p *Policy) AboutControl(c Control) (Question, bool) {
 	})
 	return Question{Reason: c.reason, Grant: "control:" + excerpt.Line(c.Label)}, !allowed
 }
+
+var shortcutNote = regexp.MustCompile(`(?i)\s*\((f\d+|(ctrl|alt|shift)\+\S+|&?\w)\)$`) // as in "Replace all (F10)"
+
+func bareLabel(label string) string { return spelling.Key(shortcutNote.ReplaceAllString(label, "")) }
 
 // Put asks a question. It fails with fault.NeedsApproval unless the answer is yes.
 func (p *Policy) Put(ctx context.Context, q Question) (Answer, error) {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"image"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ func onPage(address string, role platform.Role, label string) (*som.Frame, *som.
 
 func TestLabels(t *testing.T) {
 	for deed, labels := range map[Deed]string{
-		Delete:    "Delete|DELETE ALL…|&Delete|Del\u200bete|Ｄｅｌｅｔｅ|Yes, delete it|No, delete it|Empty Trash|Konto löschen|LOSCHEN|Supprimer|Eliminar|Usuń|Удалить|删除(D)|永久刪除|🗑️",
+		Delete:    "Delete|I understand the consequences, delete this repository|DELETE ALL…|&Delete|Del\u200bete|Ｄｅｌｅｔｅ|Yes, delete it|No, delete it|Empty Trash|Konto löschen|LOSCHEN|Supprimer|Eliminar|Usuń|Удалить|删除(D)|永久刪除|🗑️",
 		Uninstall: "Uninstall|Deinstallieren|Désinstaller|卸载",
 		Install:   "Install Now|Instalar|立即安装",
 		Replace:   "Replace All|Überschreiben|Remplacer|Sostituisci|全部替换",
@@ -29,7 +30,7 @@ func TestLabels(t *testing.T) {
 		Submit:    "Submit|submit-form|Soumettre|提交订单",
 		Publish:   "Publish|Post|Veröffentlichen|Publier|发布",
 		"": "Save|Cancel|OK|Deleted items|Sender|Payment history|PayPal|Installed|Don't send|Do not delete|Nicht senden|已发送|取消发送|" +
-			"Find and Replace...|查找和替换|Buy oat milk|Post code|Ten things that nobody tells you before you install Linux|",
+			"Find and Replace...|查找和替换|Buy oat milk|Post code|",
 	} {
 		for label := range strings.SplitSeq(labels, "|") {
 			if control, _ := Irreversible(onPage("", platform.RoleButton, label)); control.Deed != deed {
@@ -37,9 +38,45 @@ func TestLabels(t *testing.T) {
 			}
 		}
 	}
-	for role, label := range map[platform.Role]string{platform.RoleCheckbox: "Send me news", platform.RoleTab: "Install", platform.RoleCell: "install.txt"} {
-		if _, irreversible := Irreversible(onPage("", role, label)); irreversible {
+	for role, label := range map[platform.Role]string{
+		platform.RoleCheckbox: "Send me news", platform.RoleTab: "Install", platform.RoleCell: "install.txt",
+		platform.RoleLink: "How to install Python", platform.RoleItem: "Pay the rent", platform.RoleText: "You can delete it later",
+	} {
+		if _, irreversible := Irreversible(onPage("http://a.test", role, label)); irreversible {
 			t.Errorf("%s %q does nothing by itself", role, label)
+		}
+	}
+}
+
+func TestPagesMayListenAnywhere(t *testing.T) {
+	for role, label := range map[platform.Role]string{platform.RoleItem: "Delete repository", platform.RoleText: "Delete account", platform.RoleLink: "Send it to all of them"} {
+		if _, irreversible := Irreversible(onPage("http://a.test", role, label)); !irreversible {
+			t.Errorf("%s %q passes", role, label)
+		}
+	}
+}
+
+func TestAYesIsJudgedByItsDialog(t *testing.T) {
+	for _, c := range []struct {
+		text, button string
+		beside       platform.Role
+		want         Deed
+	}{
+		{"Delete your account permanently?", "Confirm", platform.RoleCombobox, Delete},
+		{"This will erase the disk.", "OK", platform.RoleImage, Delete},
+		{"确定要发送吗？", "确定", platform.RoleImage, Send},
+		{"Delete your account?", "Cancel", platform.RoleImage, ""},
+		{"Delete backups after", "OK", platform.RoleTab, ""},
+		{"We may send you a code.", "Continue", platform.RoleTextbox, ""},
+	} {
+		f, _ := onPage("", platform.RoleText, c.text)
+		f.Elements[0].State = platform.Dialog
+		f.Elements = append(f.Elements, som.Element{Element: platform.Element{Role: c.beside}}, som.Element{Element: platform.Element{Role: platform.RoleButton, Name: c.button}})
+		for i := range f.Elements {
+			f.Elements[i].Bounds = image.Rect(0, 0, 9, 9)
+		}
+		if control, _ := Irreversible(f, &f.Elements[3]); control.Deed != c.want {
+			t.Errorf("%+v: got %q", c, control.Deed)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/spelling"
 )
 
@@ -65,7 +66,7 @@ var vocabulary = []struct {
 var harmless = regexp.MustCompile(` (don t|do not|never|nicht|ne pas|non|nao|niet|nie|inte|не) \S+|(不|不要|取消|已|未)\p{Han}{2}` +
 	`| (find|search) (and )?replace| suchen und ersetzen| rechercher et remplacer| buscar y reemplazar| trova e sostituisci|查找[和与]?替换`)
 
-var agreement = regexp.MustCompile(`^ (ok|okay|yes|confirm|continue|proceed|accept|ja|bestatigen|fortfahren|oui|confirmer|continuer|valider` +
+var agreement = regexp.MustCompile(`^ (ok|okay|yes|confirm|continue|proceed|ja|bestatigen|fortfahren|oui|confirmer|continuer|valider` +
 	`|si|aceptar|confirmar|continuar|conferma|continua|sim|bevestigen|doorgaan|tak|potwierdz|да|ок|подтвердить) |^ (是|确定|確定|确认|確認|好|继续|繼續)`)
 
 // A phrase is folded, with a space at each end unless its script has none.
@@ -104,16 +105,26 @@ func fold(label string) string {
 	return " " + strings.Join(strings.Fields(bare), " ") + " "
 }
 
-// deedIn finds a deed in a control's label. Of a long one, such as a headline, only the start counts.
-func deedIn(label string) Deed {
-	const mostWords, leadingWords = 6, 2
-	if words := strings.Fields(label); len(words) > mostWords {
-		label = strings.Join(words[:leadingWords], " ")
-	}
-	return deedAnywhere(label)
+// isShort reports whether a label could be a command, as a headline or a sentence could not.
+func isShort(label string) bool {
+	const mostWords, mostIdeographs = 3, 10
+	ideographs := slices.DeleteFunc([]rune(label), func(r rune) bool { return !unicode.Is(unicode.Han, r) })
+	return len(strings.Fields(label)) <= mostWords && len(ideographs) <= mostIdeographs
 }
 
-func deedAnywhere(text string) Deed {
+// leadOf returns all of a short label, and of a long one the start.
+func leadOf(label string) string {
+	if isShort(label) {
+		return label
+	}
+	first := strings.Fields(label)[0]
+	if isShort(first) {
+		return first
+	}
+	return excerpt.Cut(first, 4)
+}
+
+func deedIn(text string) Deed {
 	folded := harmless.ReplaceAllString(fold(text), " ")
 	return deedOf(func(p phrase) bool { return folded == p.text || !p.onlyAlone && strings.Contains(folded, p.text) })
 }

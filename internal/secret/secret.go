@@ -30,8 +30,8 @@ var validName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 // A Set is one run's secrets. The zero Set has none.
 type Set struct {
 	secrets []secret
-	// anyOf has a group for each secret, and before them one for the placeholders, which stay as they are.
-	anyOf *regexp.Regexp
+	// pattern has a group for each secret, and before them one for the placeholders, which stay as they are.
+	pattern *regexp.Regexp
 }
 
 type secret struct{ name, value string }
@@ -59,20 +59,30 @@ func NewSet(values map[string]string) (Set, error) {
 	}
 	// One secret may be the start of another.
 	slices.SortStableFunc(set.secrets, func(a, b secret) int { return cmp.Compare(len(b.value), len(a.value)) })
-	groups := []string{group(set.Placeholders()...)}
+	groups := []string{"(" + anyOf(set.Placeholders()...) + ")"}
 	for _, s := range set.secrets {
 		quoted := strconv.QuoteToGraphic(s.value)
-		groups = append(groups, "(?i:"+group(quoted[1:len(quoted)-1], url.QueryEscape(s.value), url.PathEscape(s.value), s.value, strings.TrimSpace(s.value))+")")
+		forms := anyOf(quoted[1:len(quoted)-1], url.QueryEscape(s.value), url.PathEscape(s.value), s.value)
+		groups = append(groups, "((?i)"+forms+"|"+respaced(s.value)+")")
 	}
-	set.anyOf = regexp.MustCompile(strings.Join(groups, "|"))
+	set.pattern = regexp.MustCompile(strings.Join(groups, "|"))
 	return set, nil
 }
 
-func group(texts ...string) string {
+func anyOf(texts ...string) string {
 	for i := range texts {
 		texts[i] = regexp.QuoteMeta(texts[i])
 	}
-	return "(" + strings.Join(texts, "|") + ")"
+	return strings.Join(texts, "|")
+}
+
+// respaced matches a value however it is grouped, as a card's number is by spaces or hyphens.
+func respaced(value string) string {
+	characters := strings.Split(strings.Join(strings.Fields(value), ""), "")
+	for i := range characters {
+		characters[i] = regexp.QuoteMeta(characters[i])
+	}
+	return strings.Join(characters, `[\s\p{Zs}-]?`)
 }
 
 // IsEmpty reports whether there is nothing to hide.
@@ -95,13 +105,25 @@ func (s Set) Fill(text string, otherPairs ...string) string {
 	return strings.NewReplacer(otherPairs...).Replace(text)
 }
 
-// Redact puts each secret's placeholder in its place: in any letter case, and also where it is quoted or in a URL.
+var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
+
+// CheckPlaceholders catches a slip in a secret's name, which would be typed as it stands.
+func (s Set) CheckPlaceholders(text string) error {
+	for _, written := range placeholder.FindAllString(text, -1) {
+		if known := s.Placeholders(); len(known) > 0 && !slices.Contains(known, written) {
+			return fault.New(fault.NotFound, "there is no secret %s, only %s", written, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// Redact puts each secret's placeholder in its place: in any letter case, and also where it is spaced out, quoted or in a URL.
 func (s Set) Redact(text string) string {
 	if s.IsEmpty() {
 		return text
 	}
-	return s.anyOf.ReplaceAllStringFunc(text, func(found string) string {
-		for i, part := range s.anyOf.FindStringSubmatch(found)[2:] {
+	return s.pattern.ReplaceAllStringFunc(text, func(found string) string {
+		for i, part := range s.pattern.FindStringSubmatch(found)[2:] {
 			if part != "" {
 				return s.secrets[i].placeholder()
 			}
@@ -139,33 +161,4 @@ func (s Set) RedactJSON(data []byte) []byte {
 		}
 		return literal
 	})
-}
-
-// redactParts also hides what is left of a secret in a field that has cut it
-// short, spaced it out or been edited: every three characters that are in one.
-func (s Set) redactParts(text string) string {
-	var known []string
-	for _, secret := range s.secrets {
-		known = append(known, strings.ToLower(secret.value))
-	}
-	text = s.Redact(text)
-	placeholders := s.anyOf.FindAllStringIndex(text, -1)
-	var told strings.Builder
-	from := 0
-	for _, span := range append(placeholders, []int{len(text), len(text)}) {
-		told.WriteString(blot(text[from:span[0]], strings.Join(known, "\n")) + text[span[0]:span[1]])
-		from = span[1]
-	}
-	return told.String()
-}
-
-func blot(text, known string) string {
-	runes := []rune(text)
-	blotted := slices.Clone(runes)
-	for i := 0; i+shortest <= len(runes); i++ {
-		if strings.Contains(known, strings.ToLower(string(runes[i:i+shortest]))) {
-			copy(blotted[i:], []rune(strings.Repeat("•", shortest)))
-		}
-	}
-	return string(blotted)
 }

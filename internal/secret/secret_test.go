@@ -33,8 +33,20 @@ func TestRedact(t *testing.T) {
 	if got := set.Fill("{{KEY}} ${a} {{OTHER}}", "${a}", "{{PIN}}"); got != "pin code {{PIN}} {{OTHER}}" {
 		t.Errorf("got %q", got)
 	}
-	if got := newSet(t, map[string]string{"CARD": "4242555566667777"}).redactParts("no. 4242 5555 6666 777"); got != "no. •••• •••• •••• •••" {
-		t.Errorf("got %q", got)
+}
+
+func TestWhatIsLeftOfASecretIsBlotted(t *testing.T) {
+	set := newSet(t, map[string]string{"CARD": "4929123456789012", "WORDS": "correct horse battery"})
+	for text, want := range map[string]string{
+		"no. 4929 1234-5678 9012": "no. {{CARD}}", "9": "•", "4929 1245": "•••••••••",
+		"is correct horse batter.": "is ••••••••••••••••••••.", "the batch of corrections": "the batch of corrections",
+	} {
+		if got := set.redactSuspect(text, longRun); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+	if set.CheckPlaceholders("{{CARDD}}") == nil || set.CheckPlaceholders("{{CARD}} for {{name}}") != nil {
+		t.Error("want a slip in a secret's name refused, and a template's own braces left")
 	}
 }
 

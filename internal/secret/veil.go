@@ -16,8 +16,13 @@ type Veil struct {
 	platform.Desktop
 	Set
 
-	// fields holds the Ref of each field that a secret was typed into.
-	fields map[string]bool
+	// Entering is to be set from just before a secret is sent until the next input. Whatever changes meanwhile is suspect.
+	Entering bool
+
+	// fields and suspects hold the Ref of each element that a secret was typed into, or has changed.
+	fields, suspects map[string]bool
+	// texts is what each element of the last tree said.
+	texts map[string]string
 	// found is where the last tree of each window had a secret, and drawn is
 	// where one was typed with no tree to say so. Both count from the window's
 	// corner, and serve while its tree cannot be read, as behind a dialog.
@@ -29,14 +34,15 @@ type Veil struct {
 // NewVeil hides a set of secrets on a desktop.
 func NewVeil(d platform.Desktop, set Set) *Veil {
 	return &Veil{
-		Desktop: d, Set: set, fields: map[string]bool{},
+		Desktop: d, Set: set, fields: map[string]bool{}, suspects: map[string]bool{},
 		found: map[platform.WindowID][]image.Rectangle{}, drawn: map[platform.WindowID][]image.Rectangle{},
 	}
 }
 
 // HideField covers a field from now on. Call it before a secret goes in.
 func (v *Veil) HideField(e platform.Element, in platform.Window) {
-	if e.Role != platform.RolePassword { // which hides its own text, and shows by its dots that typing worked
+	// A password field hides its own text, and shows by its dots that typing worked.
+	if v.suspects[e.Ref] = true; e.Role != platform.RolePassword {
 		v.fields[e.Ref] = true
 		v.found[in.ID] = append(v.found[in.ID], e.Bounds.Sub(in.Bounds.Min))
 	}
@@ -67,10 +73,17 @@ func (v *Veil) Tree(ctx context.Context, windows []platform.Window) (platform.Tr
 		return tree, err
 	}
 	found := map[platform.WindowID][]image.Rectangle{}
+	texts := map[string]string{}
 	for i, e := range tree.Elements {
+		if texts[e.Ref] = e.Name + "\n" + e.Value; v.Entering && texts[e.Ref] != v.texts[e.Ref] {
+			v.suspects[e.Ref] = true
+		}
 		if v.redact(&tree.Elements[i]) {
 			found[e.Window] = append(found[e.Window], e.Bounds)
 		}
+	}
+	if len(texts) > 0 {
+		v.texts = texts
 	}
 	for _, w := range windows {
 		if tree.Gap == "" || tree.Gap == platform.TooLarge {
@@ -86,25 +99,34 @@ func (v *Veil) Tree(ctx context.Context, windows []platform.Window) (platform.Tr
 // redact reports whether e draws a secret.
 func (v *Veil) redact(e *platform.Element) bool {
 	was := *e
-	e.Name, e.Value, e.ID, e.URL = v.Redact(e.Name), v.redactIn(e.Ref, e.Value), v.Redact(e.ID), v.Redact(e.URL)
-	if e.Value != was.Value {
-		e.Caret = -1
+	e.Name, e.Value, e.ID, e.URL = v.Redact(e.Name), v.redactValue(was, e.Value), v.Redact(e.ID), v.Redact(e.URL)
+	if v.suspects[e.Ref] && e.Role == platform.RoleText {
+		e.Name = v.redactSuspect(was.Name, longRun)
+	}
+	if before, now := []rune(was.Value), []rune(e.Value); e.Caret > 0 && string(before[:min(e.Caret, len(before))]) != string(now[:min(e.Caret, len(now))]) {
+		e.Caret = max(0, e.Caret+len(now)-len(before))
 	}
 	onlyNamed := e.Role == platform.RoleWindow || e.Role == platform.RoleDocument // their names are titles
 	return v.fields[e.Ref] || e.Value != was.Value || e.Name != was.Name && !onlyNamed
 }
 
-func (v *Veil) redactIn(ref, text string) string {
-	if v.fields[ref] {
-		return v.redactParts(text)
+// redactValue looks for parts too, as is not done in names: there, "password1" would blot each label "Password".
+func (v *Veil) redactValue(e platform.Element, text string) string {
+	switch {
+	case v.IsEmpty():
+		return text
+	case !v.suspects[e.Ref]:
+		return v.redactParts(text, longRun)
+	case e.State.Has(platform.Multiline):
+		return v.redactSuspect(text, longRun)
 	}
-	return v.Redact(text)
+	return v.redactSuspect(text, shortRun)
 }
 
 // Read implements [platform.Accessibility].
 func (v *Veil) Read(ctx context.Context, e platform.Element, cells string) (string, error) {
 	text, err := v.Desktop.Read(ctx, e, cells)
-	return v.redactIn(e.Ref, text), err
+	return v.redactValue(e, text), err
 }
 
 // Options implements [platform.Accessibility].

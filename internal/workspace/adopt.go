@@ -56,7 +56,7 @@ func (ws *Workspace) enter(ctx context.Context, w platform.Window, as standing) 
 		return err
 	}
 	ws.join(w, as, stack)
-	return ws.Desktop.Activate(ctx, w)
+	return ws.Desktop.Activate(ctx, unblocked(w, ws.Own(stack)))
 }
 
 // Rebind waits a moment for the last window's app to open another, and reports whether

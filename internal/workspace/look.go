@@ -108,12 +108,17 @@ func (ws *Workspace) front(stack []platform.Window) (front platform.Window) {
 			front = w
 		}
 	}
-	for _, w := range slices.Backward(shown) {
-		if w.Modal && w.Owner == front.ID {
-			front = w
+	return unblocked(front, shown)
+}
+
+// unblocked returns w, or the modal dialog that takes its input.
+func unblocked(w platform.Window, stack []platform.Window) platform.Window {
+	for _, dialog := range slices.Backward(stack) {
+		if dialog.Modal && !dialog.Hidden && dialog.Owner == w.ID {
+			w = dialog
 		}
 	}
-	return front
+	return w
 }
 
 // Settle waits for the app to finish with the input that was sent since before
