@@ -24,6 +24,10 @@ func TestGTK3CalculatorByMarks(t *testing.T) {
 	}
 }
 
+func TestAKeypadGetsRepeatedDigits(t *testing.T) {
+	newTrial(t, "galculator").expect("{text: 1001011}").complete(batch(typeText("1000910+101=")))
+}
+
 func TestGTK3MenuDialogAndDropdown(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "note.txt")
 	tr := newTrial(t, "mousepad").expect(fmt.Sprintf(`{file: %q, equals: "café"}`, path), "{window: note.txt}", "{gone: Cancel}")

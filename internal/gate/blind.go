@@ -61,7 +61,7 @@ func (tr *trail) windowStillFits(order Order, now *som.Frame) error {
 // A plan may open a dialog and fill in its field. It may not answer one unseen.
 func (tr *trail) keysStillFit(order Order, now *som.Frame) error {
 	planned, focused := order.Planned, now.Focused()
-	fillsField := order.Verb == action.Type && focused != nil && focused.State.Has(platform.Editable)
+	fillsField := order.Verb == action.Type && isField(focused)
 	switch {
 	case !tr.knows(order, now.Window) && !fillsField:
 		return fault.New(fault.StaleSnapshot, "another window is in front now")

@@ -7,6 +7,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,6 +20,9 @@ import (
 	"github.com/runtask/runtask/som"
 )
 
+// flash is how long a keypad's button stays lit for its key, and may ignore that key meanwhile.
+const flash = 120 * time.Millisecond
+
 // typeText types in pieces, and looks again wherever a key may have moved the
 // focus or pressed something. So text is read back before the Enter that sends it.
 func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
@@ -27,8 +31,11 @@ func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
 	var plainKeys string // those of Enter and Tab that the field has shown to be text
 	for rest := text; rest != ""; {
 		f := t.latest()
+		if rest != text && isKeypad(f) {
+			workspace.Await(ctx, nil, flash)
+		}
 		piece := nextPiece(rest, breaksIn(f, plainKeys, hasSecret))
-		if err := g.typePiece(ctx, t, piece); err != nil {
+		if err := g.typePiece(ctx, t, piece, hasSecret); err != nil {
 			return stoppedAt(text, rest, err)
 		}
 		rest = rest[len(piece):]
@@ -52,57 +59,63 @@ func stoppedAt(text, rest string, err error) error {
 	return fmt.Errorf("from character %d on: %w", utf8.RuneCountInString(text)-utf8.RuneCountInString(rest)+1, err)
 }
 
-// breaksIn returns the test for a character that is to be typed on its own.
-func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(before, r rune) bool {
+func isField(e *som.Element) bool {
+	return e != nil && (takesText(e) || e.Role == platform.RolePassword)
+}
+
+// isKeypad reports whether digits go to buttons and not into a field, as in a calculator.
+func isKeypad(f *som.Frame) bool {
+	return !isField(f.Focused()) && len(f.Where(func(e *som.Element) bool { return e.IsButton() && e.Name == "0" })) > 0
+}
+
+// breaksIn returns the test for whether a piece ends before a character. One that would be empty is that character alone.
+func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(piece string, r rune) bool {
 	focused := f.Focused()
 	inSheet := slices.ContainsFunc(slices.Collect(f.Outwards(focused)), func(e *som.Element) bool { return e.Role == platform.RoleSheet })
-	inMenu := hasOpenMenu(f) && (focused == nil || !takesText(focused))
+	inMenu, onKeypad := hasOpenMenu(f) && !isField(focused), isKeypad(f)
 	mayAdvance := f.PageOf(focused) != nil && !focused.State.Has(platform.Multiline) && !hasSecret // a code's box passes the focus on once it is full
-	return func(before, r rune) bool {
-		switch {
-		case inMenu:
+	return func(piece string, r rune) bool {
+		switch last, _ := utf8.DecodeLastRuneInString(piece); {
+		case inMenu || onKeypad && strings.ContainsRune(piece, r):
 			return true
 		case (inSheet || len(f.Marks) == 0) && !hasSecret: // a look would tell nothing new
 			return false
 		case r == ' ':
-			return focused != nil && focused.IsButton() || mayAdvance && unicode.IsDigit(before)
+			return focused != nil && focused.IsButton() || mayAdvance && unicode.IsDigit(last)
 		}
 		return (r == '\n' || r == '\t') && !strings.ContainsRune(plainKeys, r)
 	}
 }
 
-func nextPiece(text string, breaks func(before, r rune) bool) string {
-	var before rune
+func nextPiece(text string, breaks func(piece string, r rune) bool) string {
 	for at, r := range text {
-		if breaks(before, r) {
+		if breaks(text[:at], r) {
 			return cmp.Or(text[:at], string(r))
 		}
-		before = r
 	}
 	return text
 }
 
-func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string) error {
+func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string, textHasSecret bool) error {
 	var chords []platform.Chord
 	for _, r := range slices.Compact(slices.Sorted(slices.Values([]rune(piece)))) {
 		chords = append(chords, platform.Chord{platform.Key(strings.NewReplacer("\n", "enter", "\t", "tab").Replace(string(r)))})
 	}
 	f := t.latest()
 	field, shown := f.Focused(), g.Veil.Redact(piece)
-	isField := field != nil && (takesText(field) || field.Role == platform.RolePassword)
+	// Outside a field, a piece may be only a part of a secret.
+	isSecret := shown != piece || textHasSecret && !isField(field) && piece != "\n" && piece != "\t"
 	err := g.sendKeys(ctx, t, chords, func(w platform.Window) error {
-		if shown != piece {
+		if isSecret {
 			g.expectSecret(field, w)
 		}
 		return g.Workspace.Desktop.Type(ctx, w, piece)
 	})
-	if shown != piece && !isField && t.sent {
-		if hideErr := g.hideRedrawn(ctx, t, f); err == nil {
-			err = hideErr
-		}
-	}
-	if err == nil && isField && field.Role == platform.RoleTextbox {
-		err = g.readBack(ctx, t, field, shown)
+	switch {
+	case isSecret && !isField(field) && t.sent:
+		return cmp.Or(err, g.hideRedrawn(ctx, t, f))
+	case err == nil && isField(field) && field.Role == platform.RoleTextbox:
+		return g.readBack(ctx, t, field, shown)
 	}
 	return err
 }
@@ -110,7 +123,7 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string) error {
 // expectSecret is called just before a secret goes to an element, which may be nil.
 func (g *Gate) expectSecret(e *som.Element, in platform.Window) {
 	g.Veil.Entering = true
-	if e != nil && (takesText(e) || e.Role == platform.RolePassword) {
+	if isField(e) {
 		g.Veil.HideField(e.Element, in)
 	}
 }
@@ -120,6 +133,9 @@ func (g *Gate) hideRedrawn(ctx context.Context, t *attempt, before *som.Frame) (
 	const margin = 6
 	area := before.Window.Bounds
 	if t.after != nil && t.after.Gap != platform.Hung {
+		if len(t.after.Marks) > 0 && !t.after.SameTree(before) {
+			return nil // the veil has seen in the tree where it went
+		}
 		_, area = before.PixelsDiffering(t.after, area, image.Rectangle{})
 	}
 	if !area.Empty() {
