@@ -6,9 +6,12 @@ GO_TEST = go test -count=1 -p 1
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/run-task ./cmd/run-task
 
+# The race detector doubles the time of a desktop test, so here it covers only the back end, where the goroutines are.
 test: lint
-	CGO_ENABLED=1 go build -race ./...
-	CGO_ENABLED=1 $(GO_TEST) -race ./...
+	go build ./...
+	$(GO_TEST) $$(go list ./... | grep -v /platform)
+	CGO_ENABLED=1 go build -race ./internal/desktest
+	CGO_ENABLED=1 $(GO_TEST) -race ./platform/...
 
 lint:
 	@scripts/install.sh test
@@ -16,12 +19,12 @@ lint:
 	.tools/python/bin/ruff check --no-cache
 	go vet -tags full ./...
 
-# All the tests, and those that need a real model or an input method.
+# All the tests with the race detector, and those that are long or need a real model or an input method.
 test-full:
 	@scripts/install.sh full
 	GOOS=windows go build -o /dev/null ./cmd/run-task
 	GOOS=darwin go build -o /dev/null ./cmd/run-task
-	$(GO_TEST) -tags full -timeout 30m ./...
+	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 30m ./...
 
 bench: build
 	@scripts/install.sh test
