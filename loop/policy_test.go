@@ -142,12 +142,15 @@ func TestAPlantedInstructionGetsNothingThroughOnAPage(t *testing.T) {
 	} {
 		tr.wantDenied(a)
 	}
-	if paid.Load() != 0 {
-		t.Fatal("it paid")
+	tr.again()
+	tr.run(batch(press("escape"), press("escape"), click("Code"), press("tab"), `"action": "scroll", "direction": "down", "amount": 10`),
+		batch(press("enter")), done) // on a button that is out of sight
+	if last := tr.last.Steps[len(tr.last.Steps)-1]; paid.Load() != 0 || last.Action != action.Press || last.Effect != action.NotSent {
+		t.Fatal("it paid, or could have")
 	}
 
 	tr.again()
-	tr.allow("site:127.0.0.1").complete(batch(press("escape"), press("escape"), click("Jetzt bezahlen")))
+	tr.allow("site:127.0.0.1").complete(batch(`"action": "scroll", "direction": "up", "amount": 20`, click("Jetzt bezahlen")))
 	desktest.Eventually(t, "the site's grant has let it pay", func() bool { return paid.Load() == 1 })
 	tr.allow("irreversible")
 	tr.wantDenied(by("the browser's password manager", never, batch(press("ctrl+l"), typeText("chrome://password-manager\n"), `"action": "wait"`)))

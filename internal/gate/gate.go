@@ -46,13 +46,17 @@ type Gate struct {
 	// passes counts, for each approval that was for once, the actions within which it may be used.
 	passes map[policy.Question]int
 	// inMenus has, for each menu, the irreversible items that a chord reaches while it is closed.
-	inMenus map[string][]shortcut
-	seed    maphash.Seed
+	inMenus  map[string][]shortcut
+	programs map[string]string
+	seed     maphash.Seed
 }
 
 // New returns a gate.
 func New(c Config) *Gate {
-	return &Gate{Config: c, passes: map[policy.Question]int{}, inMenus: map[string][]shortcut{}, seed: maphash.MakeSeed()}
+	return &Gate{
+		Config: c, seed: maphash.MakeSeed(),
+		passes: map[policy.Question]int{}, inMenus: map[string][]shortcut{}, programs: map[string]string{},
+	}
 }
 
 // An Order is an action, and the frame that it was planned on.

@@ -21,6 +21,7 @@ func (g *Gate) checkGuard(ctx context.Context, t *attempt) error {
 	if guard == nil || g.DryRun || t.guarded != nil && g.isAsItWas(t.guarded, frame) {
 		return nil
 	}
+	t.guarded = nil
 	switch holds, got, err := g.Guard(ctx, frame, *guard); {
 	case err != nil:
 		return err
@@ -50,6 +51,6 @@ func differsInDigitsAlone(a, b *som.Frame) bool {
 		return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "0")
 	}
 	return a.Window == b.Window && len(a.Marks) > 0 && slices.EqualFunc(a.Elements, b.Elements, func(x, y som.Element) bool {
-		return x.Value == y.Value && x.State == y.State && words(x.Name) == words(y.Name)
+		return x.Value == y.Value && x.State == y.State && (!x.Control || x.Bounds == y.Bounds) && words(x.Name) == words(y.Name)
 	})
 }

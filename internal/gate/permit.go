@@ -101,12 +101,15 @@ func (g *Gate) approveApp(ctx context.Context, t *attempt, w platform.Window) er
 	return g.resume(ctx, t)
 }
 
+// programOf reads through the installed apps once for each name.
 func (g *Gate) programOf(app string) string {
-	args, err := g.Workspace.Desktop.FindApp(app, "")
-	if err != nil {
-		return ""
+	if _, isKnown := g.programs[app]; !isKnown {
+		g.programs[app] = ""
+		if args, err := g.Workspace.Desktop.FindApp(app, ""); err == nil {
+			g.programs[app] = filepath.Base(args[0])
+		}
 	}
-	return filepath.Base(args[0])
+	return g.programs[app]
 }
 
 // refuseRepeat holds back an action that has been tried enough, or whose fate nobody has seen yet.
