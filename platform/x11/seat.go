@@ -146,7 +146,7 @@ func (d *Desktop) handleStop(e xproto.ClientMessageEvent) {
 		d.seat.Lock() // the hold may be still in the making
 		defer d.seat.Unlock()
 		if h := d.hold.Load(); h != nil && h.token == e.Window {
-			h.stopBy("`run-task stop`")
+			h.stopBy("run-task stop")
 		}
 	}()
 }
