@@ -123,9 +123,12 @@ func TestPointsAndZoomInAnAppWithNoTree(t *testing.T) {
 }
 
 func TestRequestsDoNotGrow(t *testing.T) {
-	tr := newTrial(t, "galculator")
+	tr, _ := newMemoTrial(t)
 	tr.task.Limits.Steps = 70
-	tr.Reply = func(string) string { return batch(typeText(fmt.Sprint(100+len(tr.Requests()))), click("AC")) }
+	tr.Reply = func(string) string {
+		call := len(tr.Requests())
+		return batch(do("set_value", "Note", fmt.Sprint(100+call)), do("set_value", "Note", fmt.Sprint(200+call)))
+	}
 	tr.wantEnd(tr.run(), loop.Partial, loop.LimitReached)
 	requests := tr.Requests()
 	if later, last := len(requests[28].Prompt), len(requests[34].Prompt); last > later+50 || last > len(requests[0].Prompt)+3200 {

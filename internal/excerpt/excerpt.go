@@ -9,13 +9,20 @@ import (
 	"unicode"
 )
 
+// Head returns the first characters of text, and none for a count below 1.
+func Head(text string, count int) string {
+	for offset := range text {
+		if count--; count < 0 {
+			return text[:offset]
+		}
+	}
+	return text
+}
+
 // Cut returns text with at most limit characters, and an ellipsis where it was longer.
 func Cut(text string, limit int) string {
-	count := 0
-	for offset := range text {
-		if count++; count > limit {
-			return text[:offset] + "…"
-		}
+	if head := Head(text, limit); len(head) < len(text) {
+		return head + "…"
 	}
 	return text
 }

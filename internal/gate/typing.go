@@ -13,6 +13,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/textfile"
 	"github.com/runtask/runtask/internal/workspace"
@@ -170,7 +171,7 @@ func (g *Gate) readBack(ctx context.Context, t *attempt, field *som.Element, tex
 	// A field that holds as much, but otherwise, has only put it in its own form.
 	holds := counterpart(field, t.after).Value
 	gained := utf8.RuneCountInString(holds)
-	if old := []rune(field.Value); !replaced && strings.HasPrefix(holds, string(old[:max(0, min(field.Caret, len(old)))])) { // a calculator replaces its last result
+	if !replaced && strings.HasPrefix(holds, excerpt.Head(field.Value, field.Caret)) { // a calculator replaces its last result
 		gained -= utf8.RuneCountInString(field.Value)
 	}
 	if gained < utf8.RuneCountInString(wanted) && !isLong {

@@ -6,7 +6,9 @@ import (
 	"image/color"
 	"image/draw"
 	"slices"
+	"unicode/utf8"
 
+	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -103,8 +105,8 @@ func (v *Veil) redact(e *platform.Element) bool {
 	if v.suspects[e.Ref] && e.Role == platform.RoleText {
 		e.Name = v.redactSuspect(was.Name, longRun)
 	}
-	if before, now := []rune(was.Value), []rune(e.Value); e.Caret > 0 && string(before[:min(e.Caret, len(before))]) != string(now[:min(e.Caret, len(now))]) {
-		e.Caret = max(0, e.Caret+len(now)-len(before))
+	if excerpt.Head(was.Value, e.Caret) != excerpt.Head(e.Value, e.Caret) { // the caret is behind what was redacted
+		e.Caret = max(0, e.Caret+utf8.RuneCountInString(e.Value)-utf8.RuneCountInString(was.Value))
 	}
 	onlyNamed := e.Role == platform.RoleWindow || e.Role == platform.RoleDocument // their names are titles
 	return v.fields[e.Ref] || e.Value != was.Value || e.Name != was.Name && !onlyNamed
