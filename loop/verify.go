@@ -47,9 +47,11 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		return false, err
 	}
 	var failures []string
-	for _, verdict := range slices.DeleteFunc(slices.Clone(r.result.Checks), Verdict.holds) {
-		failures = append(failures, verdict.Check+": "+verdict.Got)
-		r.tally.checkUnclear = verdict.Unknown && !verdict.ModelJudged
+	for _, verdict := range r.result.Checks {
+		if !verdict.Holds {
+			failures = append(failures, verdict.Check+": "+verdict.Got)
+			r.tally.checkUnclear = verdict.Unknown && !verdict.ModelJudged
+		}
 	}
 	if len(failures) == 0 {
 		r.result.Answer, r.result.Summary = c.answer, cmp.Or(c.note, "the task is done")
@@ -68,8 +70,6 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 	}
 	return false, nil
 }
-
-func (v Verdict) holds() bool { return v.Holds }
 
 // overrule completes a run that the model gave up, if the user's checks hold and one of them shows something new.
 func (r *run) overrule(ctx context.Context, gaveUp error) (done bool, err error) {

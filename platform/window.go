@@ -39,3 +39,13 @@ type Window struct {
 	// A back end sets it for the program that started us, such as our terminal.
 	OffLimits bool
 }
+
+// WindowAt returns the foremost of windows that takes a click at p, or the zero Window.
+func WindowAt(windows []Window, p image.Point) Window {
+	for _, w := range windows {
+		if !w.Hidden && w.Kind != Tooltip && p.In(w.Outer) {
+			return w
+		}
+	}
+	return Window{}
+}

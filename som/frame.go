@@ -195,16 +195,6 @@ func (f *Frame) Where(fits func(*Element) bool) (found []*Element) {
 	return found
 }
 
-// WindowAt returns the foremost of the shown windows that takes a click at p, or the zero window.
-func (f *Frame) WindowAt(p image.Point) platform.Window {
-	for _, w := range f.Shown {
-		if w.Kind != platform.Tooltip && p.In(w.Outer) {
-			return w
-		}
-	}
-	return platform.Window{}
-}
-
 // Inside reports whether inner is a descendant of outer.
 func (f *Frame) Inside(inner, outer *Element) bool {
 	for e := f.Parent(inner); e != nil; e = f.Parent(e) {

@@ -41,12 +41,9 @@ func (g *Gate) compare(t *attempt) {
 		told = append(told, elementChanges(t.before, t.after)...)
 	}
 	changed := len(told) > 0 || !isHung && !t.before.SameTree(t.after)
-	if where := redrawn(t.before, t.after, t.at.Element); !changed && where != "" {
-		told, changed = []string{"only the picture changed, " + where}, true
-		// A window that never came to rest has an animation, which would make each of its screens a new one.
-		if isAnimated := t.Settling > workspace.MaxSettle*3/4 && len(t.after.Marks) > 0; !isAnimated {
-			t.After ^= maphash.Bytes(g.seed, t.after.Pixels.Pix)
-		}
+	if !changed {
+		told = g.comparePixels(t)
+		changed = len(told) > 0
 	}
 	switch t.Seen = append(told, t.Seen...); {
 	case changed:
@@ -56,6 +53,19 @@ func (g *Gate) compare(t *attempt) {
 	default:
 		t.Effect = action.Unchanged
 	}
+}
+
+// comparePixels tells of a change that shows in the picture alone, and makes it part of the screen's fingerprint.
+func (g *Gate) comparePixels(t *attempt) []string {
+	where := redrawn(t.before, t.after, t.at.Element)
+	if where == "" {
+		return nil
+	}
+	// A window that never came to rest has an animation, which would make each of its screens a new one.
+	if isAnimated := t.Settling > workspace.MaxSettle*3/4 && len(t.after.Marks) > 0; !isAnimated {
+		t.After ^= maphash.Bytes(g.seed, t.after.Pixels.Pix)
+	}
+	return []string{"only the picture changed, " + where}
 }
 
 func (g *Gate) fingerprint(f *som.Frame) uint64 {

@@ -226,8 +226,8 @@ func (g *Gate) pointStillFits(ctx context.Context, p image.Point, planned, now *
 	if err != nil {
 		return err
 	}
-	top := slices.IndexFunc(stack, func(w platform.Window) bool { return !w.Hidden && w.Kind != platform.Tooltip && p.In(w.Outer) })
-	if top < 0 || !slices.ContainsFunc(now.Shown, func(w platform.Window) bool { return w.ID == stack[top].ID }) {
+	top := platform.WindowAt(stack, p)
+	if !slices.ContainsFunc(now.Shown, func(w platform.Window) bool { return w.ID == top.ID }) {
 		return fault.New(fault.NotFound, "that point is not in the task's window")
 	}
 	return nil

@@ -34,7 +34,7 @@ func (g *Gate) risksOf(t *attempt, f *som.Frame, activated ...*som.Element) (ris
 // risksAt judges all that is under a point, and not only what was named: a click on a label presses the button around it.
 func (g *Gate) risksAt(ctx context.Context, t *attempt, p image.Point) (_ []policy.Question, err error) {
 	f := t.latest()
-	w := f.WindowAt(p)
+	w := platform.WindowAt(f.Shown, p)
 	if err := forbidScriptAddress(f); err != nil {
 		return nil, err
 	}

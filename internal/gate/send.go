@@ -76,7 +76,7 @@ func (g *Gate) sendPointer(ctx context.Context, t *attempt, at image.Point, pres
 	}
 	return g.send(ctx, t, risks, func() error {
 		g.Workspace.Hold.Aim(at)
-		return input(t.latest().WindowAt(at))
+		return input(platform.WindowAt(t.latest().Shown, at))
 	})
 }
 

@@ -132,7 +132,7 @@ func (p *Policy) Put(ctx context.Context, q Question) (Answer, error) {
 	case err != nil:
 		return "", fault.New(fault.NeedsApproval, "%s needs approval, and no answer came: %w", q.Action, err).WithEvidence(q.Reason)
 	case answer != Once && answer != ForRun:
-		return "no", fault.New(fault.NeedsApproval, "%s was not approved", q.Action).WithEvidence(q.Reason)
+		return "", fault.New(fault.NeedsApproval, "%s was not approved", q.Action).WithEvidence(q.Reason)
 	case q.Grant == "":
 		p.Confirm = answer == Once
 	case answer == ForRun || strings.HasPrefix(q.Grant, "app:"):

@@ -4,7 +4,6 @@ package x11
 
 import (
 	"image"
-	"slices"
 
 	"github.com/jezek/xgb/xproto"
 
@@ -42,11 +41,7 @@ func (d *Desktop) checkDrop(w, target platform.Window, at image.Point) error {
 	return nil
 }
 
-// windowAt returns the foremost window at a point that is not a tooltip, or the zero Window.
 func (d *Desktop) windowAt(p image.Point) (platform.Window, error) {
 	windows, err := d.stack()
-	if i := slices.IndexFunc(windows, func(w platform.Window) bool { return !w.Hidden && w.Kind != platform.Tooltip && p.In(w.Outer) }); i >= 0 {
-		return windows[i], nil
-	}
-	return platform.Window{}, err
+	return platform.WindowAt(windows, p), err
 }
