@@ -3,17 +3,11 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/excerpt"
-	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 )
@@ -112,74 +106,4 @@ func (g *Gate) await(ctx context.Context, t *attempt, limit time.Duration) error
 		t.Settling += time.Since(began)
 		return ctx.Err()
 	})
-}
-
-func (g *Gate) visit(ctx context.Context, t *attempt) error {
-	w, err := g.Workspace.Find(ctx, t.Action.Window)
-	if err == nil {
-		err = g.approveApp(ctx, t, w)
-	}
-	if err != nil {
-		return err
-	}
-	return g.send(ctx, t, nil, func() error { return g.Workspace.Visit(ctx, w) })
-}
-
-// launch takes a name only. A command line is the user's to give, through the workspace.
-func (g *Gate) launch(ctx context.Context, t *attempt) error {
-	app, document := t.Action.App, t.Action.Text
-	args, err := g.Workspace.Desktop.FindApp(app, document)
-	for _, word := range append([]string{app}, args...) { // a wrapper such as flatpak names the app further on
-		if kind := policy.KindOf(filepath.Base(word)); kind != "" && word != document {
-			return policy.Never("%s is %s, and is never launched", excerpt.Quote(app, 80), kind)
-		}
-	}
-	if err = cmp.Or(err, policy.ForbidAddress(document)); err != nil {
-		return err
-	}
-	err = g.send(ctx, t, nil, func() error {
-		output, err := g.Trace.CreateOutput()
-		if err != nil {
-			return err
-		}
-		defer output.Close()
-		return g.Workspace.Launch(ctx, args, output)
-	})
-	if err != nil {
-		return err
-	}
-	return g.approveApp(ctx, t, t.after.Window) // an instance that was running may have answered
-}
-
-// A Keepsake is text that was read from the screen.
-type Keepsake struct{ Name, Text string }
-
-func (g *Gate) read(ctx context.Context, t *attempt) error {
-	const mostKept = 50
-	if t.at.Element == nil {
-		return fault.New(fault.Unsupported, "read needs a mark or a name, not a point")
-	}
-	if err := policy.ForbidElement(t.before, t.at.Element); err != nil {
-		return err
-	}
-	text, err := g.Workspace.Desktop.Read(ctx, t.at.Element.Element, t.Action.Text)
-	if err != nil {
-		return err
-	}
-	g.Kept = slices.DeleteFunc(g.Kept, func(k Keepsake) bool { return k.Name == t.Action.As })
-	if len(g.Kept) == mostKept {
-		return fault.New(fault.Unsupported, "%d names are kept already; use one again", mostKept)
-	}
-	g.Kept = append(g.Kept, Keepsake{t.Action.As, text})
-	t.Seen = append(t.Seen, fmt.Sprintf("kept %d line(s)", strings.Count(text, "\n")+1))
-	return g.Trace.Write("read", map[string]string{"as": t.Action.As, "text": text})
-}
-
-// fillIn replaces each ${name} that read has kept, and each {{SECRET}}. What it puts in is not looked at again.
-func (g *Gate) fillIn(text string) string {
-	var pairs []string
-	for _, k := range g.Kept {
-		pairs = append(pairs, "${"+k.Name+"}", k.Text)
-	}
-	return g.Veil.Fill(text, pairs...)
 }

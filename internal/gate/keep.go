@@ -1,0 +1,44 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/policy"
+)
+
+// A Keepsake is text that was read from the screen.
+type Keepsake struct{ Name, Text string }
+
+func (g *Gate) read(ctx context.Context, t *attempt) error {
+	const mostKept = 50
+	if t.at.Element == nil {
+		return fault.New(fault.Unsupported, "read needs a mark or a name, not a point")
+	}
+	if err := policy.ForbidElement(t.before, t.at.Element); err != nil {
+		return err
+	}
+	text, err := g.Workspace.Desktop.Read(ctx, t.at.Element.Element, t.Action.Text)
+	if err != nil {
+		return err
+	}
+	g.Kept = slices.DeleteFunc(g.Kept, func(k Keepsake) bool { return k.Name == t.Action.As })
+	if len(g.Kept) == mostKept {
+		return fault.New(fault.Unsupported, "%d names are kept already; use one again", mostKept)
+	}
+	g.Kept = append(g.Kept, Keepsake{t.Action.As, text})
+	t.Seen = append(t.Seen, fmt.Sprintf("kept %d line(s)", strings.Count(text, "\n")+1))
+	return g.Trace.Write("read", map[string]string{"as": t.Action.As, "text": text})
+}
+
+// fillIn replaces each ${name} that read has kept, and each {{SECRET}}. What it puts in is not looked at again.
+func (g *Gate) fillIn(text string) string {
+	var pairs []string
+	for _, k := range g.Kept {
+		pairs = append(pairs, "${"+k.Name+"}", k.Text)
+	}
+	return g.Veil.Fill(text, pairs...)
+}
