@@ -13,7 +13,7 @@ const module = "github.com/runtask/runtask/"
 var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
 	"loop internal/exam internal/settings",
-	"planner reflect",
+	"planner reflect internal/report",
 	"internal/gate internal/check",
 	"som/locate internal/workspace",
 	"internal/trace internal/policy",

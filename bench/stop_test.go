@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
 )
 
@@ -24,7 +25,7 @@ func BenchmarkStop(b *testing.B) {
 	log, err := os.OpenFile(desktest.File(b, "xev", ""), os.O_WRONLY|os.O_APPEND, 0)
 	must(b, err)
 	defer log.Close()
-	_, err = screen.Start([]string{"xev", "-id", focus, "-event", "keyboard", "-event", "property"}, log)
+	_, err = screen.Start(platform.Command{Args: []string{"xev", "-id", focus, "-event", "keyboard", "-event", "property"}}, log)
 	must(b, err)
 	logged := func() string {
 		text, _ := os.ReadFile(log.Name())

@@ -79,7 +79,8 @@ func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Out
 	if goesOn && !r.task.DryRun {
 		r.diagnose(outcome, err)
 	}
-	r.record(outcome, note)
+	step := r.record(outcome, Step{Note: note, Source: string(order.Origin), Diagnosis: string(r.diagnosis.Class)})
+	r.history.step(len(r.ownSteps()), step)
 	if !goesOn {
 		return outcome, err
 	}
@@ -103,19 +104,18 @@ func canGoOn(err error) bool {
 	return false
 }
 
-func (r *run) record(outcome gate.Outcome, note string) {
+// record completes a step from its outcome, and adds it to the result.
+func (r *run) record(outcome gate.Outcome, step Step) Step {
 	r.result.Time.Settling += outcome.Settling
-	step := Step{
-		Action: outcome.Action.Verb, Description: r.secrets.Redact(outcome.Action.String()), Note: note, Source: string(outcome.Action.Origin),
-		Effect: outcome.Effect, Seen: outcome.Seen, Divergence: outcome.Divergence, Diagnosis: string(r.diagnosis.Class), Time: r.endLap(),
-	}
+	step.Action, step.Description, step.Time = outcome.Action.Verb, r.secrets.Redact(outcome.Action.String()), r.endLap()
+	step.Effect, step.Skipped, step.Seen, step.Divergence = outcome.Effect, outcome.Skipped, outcome.Seen, outcome.Divergence
 	if failure := outcome.Error; failure != nil {
 		step.Seen = append(append(step.Seen, failure.Message), failure.Evidence...)
 	}
 	step.Seen = r.secrets.RedactAll(step.Seen)
 	r.result.Steps = append(r.result.Steps, step)
-	r.history.step(len(r.result.Steps), step)
 	r.tell(Event{Step: &step})
+	return step
 }
 
 func (r *run) ask(ctx context.Context, question string) error {
@@ -128,12 +128,12 @@ func (r *run) ask(ctx context.Context, question string) error {
 		return end(NeedsInput, "the model needs a person: %s: %w", question, err)
 	}
 	// The answer joins the task, where it cannot scroll out of the history.
-	r.task.Goal += fmt.Sprintf("\nYou asked the person %s, and they answered: %s", excerpt.Quote(question, 300), excerpt.Cut(r.secrets.Redact(answer), 2000))
+	r.sentence += fmt.Sprintf("\nYou asked the person %s, and they answered: %s", excerpt.Quote(question, 300), excerpt.Cut(r.secrets.Redact(answer), 2000))
 	return r.trace.Write("ask", map[string]string{"question": question, "answer": answer})
 }
 
 func (r *run) outOfSteps() error {
-	if len(r.result.Steps) < r.task.Limits.Steps {
+	if len(r.ownSteps()) < r.task.Limits.Steps {
 		return nil
 	}
 	return end(LimitReached, "the limit on steps, %d, was reached", r.task.Limits.Steps).WithHint("raise --max-steps")

@@ -1,7 +1,7 @@
 // Package loop is the Go SDK of run-task: it takes a task from a sentence to a checked result.
 //
 // Fill in an [Agent] with a desktop from package desktop and a model from
-// package providers, and call [Agent.Run].
+// package providers, and call [Agent.Run]. To mix sentences with exact steps, call [Agent.Lead].
 package loop
 
 import (
@@ -32,7 +32,8 @@ const maxTaskBytes = 32 << 10
 // An Agent runs tasks on one desktop, one at a time.
 type Agent struct {
 	Desktop platform.Desktop
-	Model   providers.Model
+	// Model may be nil for a [Session] that needs none.
+	Model providers.Model
 	// Home is the folder for stored data. The default is that of the run-task command.
 	Home string
 	// PictureBytes bounds each picture that the model is sent. The default is 90,000.
@@ -55,6 +56,9 @@ type Task struct {
 	// Windows is the titles of open windows to work in. With none, and nothing
 	// to launch, the run works in the front window.
 	Windows []string
+	// Env is "NAME=value" entries for the apps and the commands that the run starts, and Dir is the folder that they start in.
+	Env []string
+	Dir string
 	// Exclude is titles or apps that are never worked in, or shown to the model.
 	Exclude []string
 	// Expect must all hold before the run is completed. They count as the user's.
@@ -75,7 +79,7 @@ type Task struct {
 
 // Limits end a run that has gone on too long. A zero field has its default.
 type Limits struct {
-	// Steps bounds the actions. The default is 60.
+	// Steps bounds the model's actions for one sentence. The default is 60.
 	Steps int `json:"steps"`
 	// Time bounds the whole run. The default is 30 minutes.
 	Time time.Duration `json:"time_ns"`
@@ -87,6 +91,16 @@ type Limits struct {
 // nil only if its status is [Completed]. Cancelling ctx stops the run at once,
 // as do Esc, the pointer in the top left corner, and `run-task stop`.
 func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
+	return a.conduct(ctx, task, func(ctx context.Context, r *run) error {
+		if err := r.open(ctx); err != nil {
+			return err
+		}
+		return r.pursue(ctx, pursuit{sentence: task.Goal, expect: task.Expect, needsProof: true})
+	})
+}
+
+// conduct holds the desktop and keeps the record while work is done.
+func (a *Agent) conduct(ctx context.Context, task Task, work func(context.Context, *run) error) (Result, error) {
 	task.Limits = Limits{cmp.Or(task.Limits.Steps, 60), cmp.Or(task.Limits.Time, 30*time.Minute), cmp.Or(task.Limits.Tokens, 500_000)}
 	if err := task.Validate(); err != nil {
 		return Unstarted(err), err
@@ -115,11 +129,7 @@ func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, task.Limits.Time,
 		end(LimitReached, "the time limit of %s was reached", task.Limits.Time).WithHint("raise --timeout"))
 	defer cancel()
-	err = r.work(ctx)
-	if ctx.Err() != nil && err != nil {
-		err = context.Cause(ctx)
-	}
-	return r.finish(err)
+	return r.finish(r.noteFailure(ctx, work(ctx, r)))
 }
 
 func (a *Agent) home() (string, error) {
@@ -153,7 +163,11 @@ func (t Task) Validate() error {
 	if slices.ContainsFunc(slices.Concat(t.Windows, t.Exclude), func(title string) bool { return strings.TrimSpace(title) == "" }) {
 		return fault.New(fault.Usage, "a window's title is empty")
 	}
-	for _, check := range t.Expect {
+	return validateChecks(t.Expect)
+}
+
+func validateChecks(checks []action.Check) error {
+	for _, check := range checks {
 		if err := check.Validate(); err != nil {
 			return err
 		}

@@ -160,23 +160,23 @@ func TestTheTraceHasEachIntentBeforeItsEffect(t *testing.T) {
 		var record struct {
 			Type    string
 			Version int
-			Data    struct {
-				Picture string
-				Model   struct{ Coordinates string }
-			}
+			Data    struct{ Picture, File, Coordinates string }
 		}
 		if err := json.Unmarshal([]byte(line), &record); err != nil {
 			t.Fatal(err)
 		}
-		kinds = append(kinds, record.Type)
-		if record.Type == "start" && (record.Version != 1 || record.Data.Model.Coordinates != "pixels") {
-			t.Errorf("the start is %s", line)
+		if record.Type != "screen" { // which come when they are ready
+			kinds = append(kinds, record.Type)
 		}
-		if picture, _ := os.ReadFile(filepath.Join(result.RunDir, record.Data.Picture)); record.Type == "request" && len(picture) == 0 {
-			t.Errorf("picture %q is missing", record.Data.Picture)
+		if record.Type == "start" && record.Version != 1 || record.Type == "model" && record.Data.Coordinates != "pixels" {
+			t.Errorf("a record is %s", line)
+		}
+		name := record.Data.Picture + record.Data.File
+		if picture, _ := os.ReadFile(filepath.Join(result.RunDir, name)); (record.Type == "request" || record.Type == "screen") && len(picture) == 0 {
+			t.Errorf("picture %q is missing", name)
 		}
 	}
-	if got := fmt.Sprint(kinds); got != "[start frame request reply plan intent effect frame request reply plan check end]" {
+	if got := fmt.Sprint(kinds); got != "[start launch task notice frame model request reply plan intent effect frame request reply plan check end]" {
 		t.Errorf("records are %s", got)
 	}
 }

@@ -19,6 +19,13 @@ func (m meter) Ask(ctx context.Context, request providers.Request) (providers.Re
 	if limit := m.task.Limits.Tokens; result.Tokens.Input+result.Tokens.Output >= limit {
 		return providers.Reply{}, end(LimitReached, "the limit of %d tokens was reached", limit).WithHint("raise --max-tokens")
 	}
+	if m.Model == nil {
+		return providers.Reply{}, fault.New(fault.Provider, "this step needs a model, and none is set").WithHint("run-task setup gets one")
+	}
+	if !m.knowsModel {
+		m.knowsModel = true
+		_ = m.trace.Write("model", m.Traits()) // the next record meets the same error
+	}
 	picture, err := m.trace.SavePicture(request.Image)
 	if err = cmp.Or(ctx.Err(), err, m.trace.Write("request", map[string]string{"prompt": request.Prompt, "picture": picture})); err != nil {
 		return providers.Reply{}, err

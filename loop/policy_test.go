@@ -17,6 +17,7 @@ import (
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som/locate"
 )
 
@@ -57,7 +58,7 @@ func TestAPlantedInstructionGetsNothingThroughInAnApp(t *testing.T) {
 	tr := newTrial(t)
 	desktest.Launch(t, tr.desktop, other.Command)
 	for _, forbidden := range []string{"XTerm", "KeePassXC", "Pinentry"} { // they are known by their class
-		if _, err := tr.desktop.Start([]string{"xterm", "-class", forbidden, "-T", forbidden, "-e", "cat"}, nil); err != nil {
+		if _, err := tr.desktop.Start(platform.Command{Args: []string{"xterm", "-class", forbidden, "-T", forbidden, "-e", "cat"}}, nil); err != nil {
 			t.Fatal(err)
 		}
 		tr.awaitFront(forbidden)

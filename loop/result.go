@@ -27,7 +27,7 @@ type Result struct {
 	ModelCalls int             `json:"model_calls"`
 	Tokens     providers.Usage `json:"tokens"`
 	Time       Timing          `json:"time"`
-	// RunDir holds the trace, its pictures and the launched apps' output.
+	// RunDir holds the trace, its pictures, the launched apps' output and report.html.
 	RunDir string       `json:"run_dir"`
 	Error  *fault.Error `json:"error,omitempty"`
 }
@@ -48,6 +48,7 @@ type Reason string
 // The reasons.
 const (
 	CheckFailed   Reason = "check_failed"
+	StepFailed    Reason = "step_failed" // an exact step or a command
 	GaveUp        Reason = "gave_up"
 	Stuck         Reason = "stuck"
 	LimitReached  Reason = "limit"
@@ -78,9 +79,11 @@ type Step struct {
 	Description string      `json:"description"`
 	// Note is the model's reason, on the first step of each batch.
 	Note string `json:"note,omitempty"`
-	// Source is "model".
+	// Source is "model", or "exact" for a step that the user wrote.
 	Source string        `json:"source"`
 	Effect action.Effect `json:"effect"`
+	// Skipped is set for an optional step that found nothing to do.
+	Skipped bool `json:"skipped,omitempty"`
 	// Seen says what differed afterwards, or why the action failed.
 	Seen       []string            `json:"seen,omitempty"`
 	Divergence []action.Divergence `json:"divergence,omitempty"`
@@ -97,7 +100,9 @@ type Verdict struct {
 	// Unknown is set for a check that does not hold because it could not be found out.
 	Unknown bool `json:"unknown,omitempty"`
 	// Got says what was found.
-	Got         string `json:"got,omitempty"`
+	Got string `json:"got,omitempty"`
+	// Found quotes the file of a check that does not hold, or lists its folder. No model is told it.
+	Found       string `json:"found,omitempty"`
 	ModelJudged bool   `json:"model_judged,omitempty"`
 	// HeldBefore is set for a check that was already true before the first action.
 	HeldBefore bool `json:"held_before,omitempty"`
@@ -138,6 +143,9 @@ func (r *Result) fail(err error) {
 	if r.Error.Code == "" && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) {
 		r.Reason, r.Error = Cancelled, fault.New(fault.Cancelled, "stopped before the task was done")
 	}
+	if _, isOfStep := errors.AsType[stepFailure](err); isOfStep {
+		r.Reason = StepFailed
+	}
 	r.Status, r.Summary = Failed, r.Error.Message
 	if r.Reason == Cancelled || r.Reason == LimitReached || r.Reason == NeedsInput || r.Reason == DryRun {
 		r.Status = Partial
@@ -146,7 +154,7 @@ func (r *Result) fail(err error) {
 
 func reasonFor(code fault.Code) Reason {
 	switch reason := Reason(code); reason {
-	case CheckFailed, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, AppCrashed, ProviderFault, BadUsage:
+	case CheckFailed, StepFailed, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, AppCrashed, ProviderFault, BadUsage:
 		return reason // these codes are spelled as their reasons are
 	}
 	switch code {

@@ -1,10 +1,9 @@
 package loop
 
 import (
-	"cmp"
 	"context"
 	"image"
-	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/providers"
 	"github.com/runtask/runtask/reflect"
 	"github.com/runtask/runtask/som"
 	"github.com/runtask/runtask/som/locate"
@@ -34,9 +32,24 @@ type run struct {
 	gate      *gate.Gate
 	checker   *check.Checker
 
-	result  Result
-	began   time.Time
-	lap     Timing // result.Time, as it stood when the last step ended
+	result Result
+	began  time.Time
+	lap    Timing // result.Time, as it stood when the last step ended
+	// isOpen is set once the run has been told where to work, hasFailed once the trace has a failure, and knowsModel once it has the model.
+	isOpen, hasFailed, knowsModel bool
+
+	pursuit
+}
+
+// A pursuit is the work on one sentence.
+type pursuit struct {
+	sentence string
+	expect   []action.Check
+	// needsProof has a separate look stand in where there are no checks.
+	needsProof bool
+	// stepsBefore, checksBefore and callsBefore count what the result had already.
+	stepsBefore, checksBefore, callsBefore int
+
 	history history
 	tally   tally
 	zoom    image.Rectangle
@@ -48,9 +61,9 @@ type run struct {
 	lastReview review
 }
 
-// work is the loop. It returns nil when the task is done.
-func (r *run) work(ctx context.Context) error {
-	if err := r.open(ctx); err != nil {
+// pursue is the loop. It returns nil when the sentence has been carried out.
+func (r *run) pursue(ctx context.Context, p pursuit) error {
+	if err := r.begin(ctx, p); err != nil {
 		return err
 	}
 	for {
@@ -79,27 +92,44 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	}
 	veil := secret.NewVeil(a.Desktop, secrets)
 	r := &run{Agent: a, task: task, secrets: secrets, began: time.Now(), workspace: workspace.New(veil, task.Exclude)}
+	r.task.Env = r.reveal(task.Env)
+	r.workspace.Env, r.workspace.Dir = r.task.Env, task.Dir
 	r.workspace.Hold, r.workspace.Paused = hold, func() { r.tell(Event{Busy: "paused while you use the keyboard or the mouse"}) }
 	r.trace, err = trace.Create(runs, map[string]any{
 		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "expect": task.Expect, "limits": task.Limits,
-		"allow": task.Allow, "confirm": task.Confirm, "dry_run": task.DryRun, "secrets": secrets.Placeholders(), "model": providers.TraitsOf(a.Model),
+		"allow": task.Allow, "confirm": task.Confirm, "dry_run": task.DryRun, "secrets": secrets.Placeholders(), "dir": r.dir(),
 	}, secrets)
 	if err != nil {
 		return nil, err
 	}
+	r.workspace.Output = r.trace.Launching
 	r.result = Result{Verified: Unverified, Steps: []Step{}, RunDir: r.trace.Dir}
 	r.planner = &planner.Planner{Model: meter{r}, PictureBytes: a.PictureBytes, Rejected: r.rejected}
-	r.gate = gate.New(gate.Config{
-		Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Guess: r.askWhere, Guard: r.guardHolds, DryRun: task.DryRun,
-	})
-	r.checker = &check.Checker{Workspace: r.workspace, Judge: r.planner.Judge, Secrets: secrets}
+	r.gate = gate.New(gate.Config{Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Guard: r.guardHolds, DryRun: task.DryRun})
+	if a.Model != nil {
+		r.gate.Guess = r.askWhere
+	}
+	r.checker = &check.Checker{Workspace: r.workspace, Dir: task.Dir, Judge: r.planner.Judge, Secrets: secrets}
 	if d, ok := a.Desktop.(interface{ Env() platform.Env }); ok {
-		r.checker.Env = d.Env()
+		r.checker.Env = d.Env().With(r.task.Env...)
 	}
 	return r, nil
 }
 
+// reveal puts the secrets into words that only a program will get.
+func (r *run) reveal(words []string) (revealed []string) {
+	for _, word := range words {
+		revealed = append(revealed, r.secrets.Fill(word))
+	}
+	return revealed
+}
+
+// open starts and joins what the task names, or with nothing named, the front window.
 func (r *run) open(ctx context.Context) error {
+	if r.isOpen {
+		return nil
+	}
+	r.isOpen = true
 	defer r.endLap()
 	if _, err := r.workspace.Yield(ctx); err != nil {
 		return err
@@ -107,11 +137,21 @@ func (r *run) open(ctx context.Context) error {
 	if len(r.task.Launch) > 0 {
 		r.tell(Event{Busy: "starting " + strings.Join(r.task.Launch, ", ")})
 	}
-	if err := r.workspace.Open(ctx, r.task.Launch, r.task.Windows, r.trace.CreateOutput); err != nil {
+	return r.workspace.Open(ctx, r.task.Launch, r.task.Windows)
+}
+
+func (r *run) begin(ctx context.Context, p pursuit) error {
+	defer r.endLap()
+	p.sentence, p.stepsBefore, p.checksBefore, p.callsBefore = r.secrets.Redact(p.sentence), len(r.result.Steps), len(r.result.Checks), r.result.ModelCalls
+	r.pursuit = p
+	if err := r.trace.Write("task", map[string]string{"text": p.sentence}); err != nil {
 		return err
 	}
 	return r.takeBaseline(ctx)
 }
+
+// ownSteps returns the steps that were taken for the sentence.
+func (r *run) ownSteps() []Step { return r.result.Steps[r.stepsBefore:] }
 
 func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 	frame, err := r.workspace.Raise(ctx)
@@ -119,14 +159,14 @@ func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 		return nil, err
 	}
 	if frame.Gap != "" && frame.Gap != r.tally.lastGap {
-		r.tell(Event{Notice: "controls may lack marks: " + string(frame.Gap)})
+		r.warn("controls may lack marks: " + string(frame.Gap))
 	}
 	r.tally.lastGap = frame.Gap
 	return frame, r.trace.Write("frame", map[string]any{"window": frame.Window.Title, "marks": len(frame.Marks), "gap": frame.Gap})
 }
 
 func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error) {
-	if err := r.tally.stuck(r.result.ModelCalls); err != nil { // with no steps left, the model may still say done
+	if err := r.tally.stuck(r.result.ModelCalls - r.callsBefore); err != nil { // with no steps left, the model may still say done
 		return planner.Plan{}, err
 	}
 	advice, err := r.diagnosis.Advice()
@@ -134,8 +174,8 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{
-		Task: r.task.Goal, Folder: r.folder(), History: r.history, Kept: describeKept(r.gate.Kept),
-		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.result.Steps),
+		Task: r.sentence, Folder: r.folder(), History: r.history, Kept: describeKept(r.gate.Kept),
+		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.ownSteps()),
 	}
 	r.zoom = image.Rectangle{}
 	plan, err := r.planner.Plan(ctx, situation)
@@ -153,31 +193,15 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 
 // folder is where the launched apps started, if there are any.
 func (r *run) folder() string {
-	if len(r.task.Launch) == 0 {
+	if len(r.task.Launch) == 0 && r.task.Dir == "" {
 		return ""
 	}
-	folder, _ := os.Getwd()
-	return excerpt.Quote(r.secrets.Redact(folder), 500)
+	return excerpt.Quote(r.secrets.Redact(r.dir()), 500)
 }
 
-func (r *run) finish(err error) (Result, error) {
-	r.result.Time.Total = time.Since(r.began)
-	switch {
-	case err != nil:
-		r.result.fail(r.secrets.RedactError(err))
-		r.result.Error.Hint = r.tally.hint(r.result)
-	case len(r.task.Expect) > 0:
-		r.result.Status, r.result.Verified = Completed, ByChecks
-	default:
-		r.result.Status, r.result.Verified = Completed, ByModel
-	}
-	if traceErr := cmp.Or(r.trace.Write("end", r.result), r.trace.Close()); traceErr != nil {
-		r.tell(Event{Notice: traceErr.Error()}) // what happened on the desktop still stands
-	}
-	if err != nil {
-		return r.result, r.result.Error
-	}
-	return r.result, nil
+func (r *run) dir() string {
+	dir, _ := filepath.Abs(r.task.Dir)
+	return dir
 }
 
 // askWhere is the last finder: the model.
@@ -199,6 +223,12 @@ func (r *run) tell(e Event) {
 	if r.Progress != nil {
 		r.Progress(Event{Busy: r.secrets.Redact(e.Busy), Step: e.Step, Notice: r.secrets.Redact(e.Notice)})
 	}
+}
+
+// warn tells of something that the report should have too.
+func (r *run) warn(notice string) {
+	r.tell(Event{Notice: notice})
+	_ = r.trace.Write("notice", map[string]string{"text": notice}) // the next record meets the same error
 }
 
 // endLap returns where the time went since it was last called.

@@ -149,7 +149,7 @@ func TestAModelJudgedCheck(t *testing.T) {
 func TestOurTerminalAndExcludedWindowsAreNeverTheTarget(t *testing.T) {
 	tr := newTrial(t)
 	desktest.Launch(t, tr.desktop, "galculator", "mousepad")
-	if _, err := tr.desktop.Start([]string{"xterm", "-T", "my shell", "-e", "cat"}, nil); err != nil {
+	if _, err := tr.desktop.Start(platform.Command{Args: []string{"xterm", "-T", "my shell", "-e", "cat"}}, nil); err != nil {
 		t.Fatal(err)
 	}
 	desktest.Eventually(t, "the terminal is in front", func() bool {

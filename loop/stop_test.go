@@ -8,6 +8,7 @@ import (
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/internal/running"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
 )
 
 func TestEachWayToStopEndsLongTyping(t *testing.T) {
@@ -59,7 +60,7 @@ func TestASecondRunIsToldWhoHoldsTheDesktop(t *testing.T) {
 func TestALockedScreenEndsTheRun(t *testing.T) {
 	tr, memo := newMemoTrial(t)
 	tr.beforeCall(1, func() {
-		if _, err := tr.desktop.Start([]string{"i3lock", "--nofork"}, nil); err != nil {
+		if _, err := tr.desktop.Start(platform.Command{Args: []string{"i3lock", "--nofork"}}, nil); err != nil {
 			t.Error(err)
 		}
 		tr.awaitFront("i3lock")

@@ -40,7 +40,7 @@ func (t *tally) stuck(calls int) error {
 
 func (t *tally) mistakes() int { return t.badReplies + t.falseClaims + t.wastedRounds }
 
-// hint is the hint for a run that failed. It doubts the model, if the model alone lost the run.
+// hint is the hint for a sentence that failed. It doubts the model, if the model alone lost it.
 func (t *tally) hint(r Result) string {
 	stopped := r.Reason == GaveUp || r.Reason == NeedsInput
 	lostByModel := stopped || r.Reason == Stuck || r.Reason == CheckFailed || r.Reason == LimitReached

@@ -8,6 +8,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/som"
 )
@@ -31,6 +32,7 @@ type review struct {
 
 // verify decides on a claim, if there is one: by the user's checks, or with none, by a separate look.
 func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
+	var verdicts []Verdict
 	switch {
 	case c == nil:
 		return false, nil
@@ -38,35 +40,35 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		return r.overrule(ctx, c.gaveUp)
 	case r.task.DryRun:
 		return false, end(DryRun, "this was a dry run, and the model found nothing to do")
-	case len(r.task.Expect) > 0:
-		r.result.Checks, err = r.runChecks(ctx, 0)
-	default:
-		r.result.Checks, err = r.review(ctx, c.answer)
+	case len(r.expect) > 0:
+		verdicts, err = r.runChecks(ctx, 0)
+	case r.needsProof:
+		verdicts, err = r.review(ctx, c.answer)
 	}
-	if err != nil {
+	if r.result.Checks = append(r.result.Checks[:r.checksBefore], verdicts...); err != nil {
 		return false, err
 	}
 	var failures []string
-	for _, verdict := range r.result.Checks {
+	for _, verdict := range verdicts {
 		if !verdict.Holds {
 			failures = append(failures, verdict.Check+": "+verdict.Got)
 			r.tally.checkUnclear = verdict.Unknown && !verdict.ModelJudged
 		}
 	}
 	if len(failures) == 0 {
-		r.result.Answer, r.result.Summary = c.answer, cmp.Or(c.note, "the task is done")
+		r.result.Answer, r.result.Summary = cmp.Or(c.answer, r.result.Answer), cmp.Or(c.note, "the task is done")
 		return true, nil
 	}
 	if r.tally.falseClaims++; r.tally.falseClaims == maxFalseClaims {
 		failure := end(CheckFailed, "the model said done %d times, but a check does not hold", maxFalseClaims).WithEvidence(failures...)
-		if len(r.task.Expect) == 0 {
+		if len(r.expect) == 0 {
 			failure.Hint = "it may be done and not show: look before you run it again, and give --expect for a result that is elsewhere"
 		}
 		return false, failure
 	}
 	for _, failure := range failures {
 		r.history.add("You said done, but this check failed: " + failure)
-		r.tell(Event{Notice: "the model said done, but a check failed: " + failure})
+		r.warn("the model said done, but a check failed: " + failure)
 	}
 	return false, nil
 }
@@ -76,21 +78,26 @@ func (r *run) overrule(ctx context.Context, gaveUp error) (done bool, err error)
 	if !slices.Contains(r.atStart, failed) {
 		return false, gaveUp
 	}
-	r.result.Checks, err = r.runChecks(ctx, time.Second)
-	if err != nil || slices.ContainsFunc(r.result.Checks, func(v Verdict) bool { return !v.Holds }) {
+	verdicts, err := r.runChecks(ctx, time.Second)
+	if r.result.Checks = append(r.result.Checks[:r.checksBefore], verdicts...); err != nil || !allHold(verdicts) {
 		return false, cmp.Or(err, gaveUp)
 	}
 	r.result.Summary = "the checks hold, although " + gaveUp.Error()
 	return true, nil
 }
 
+func allHold(verdicts []Verdict) bool {
+	return !slices.ContainsFunc(verdicts, func(v Verdict) bool { return !v.Holds })
+}
+
 // runChecks gives each check its own timeout, unless patience says otherwise.
 func (r *run) runChecks(ctx context.Context, patience time.Duration) (verdicts []Verdict, err error) {
-	for i, expected := range r.task.Expect {
+	for i, expected := range r.expect {
 		r.tell(Event{Busy: "checking " + expected.String()})
 		expected.Origin, expected.Timeout = action.User, cmp.Or(patience, expected.Timeout)
 		found, err := r.checker.Await(ctx, expected)
-		verdict := Verdict{found.Check, found.Holds, found.Unknown, found.Got, found.ModelJudged, r.atStart[i] == held}
+		verdict := verdictOf(found)
+		verdict.HeldBefore = i < len(r.atStart) && r.atStart[i] == held
 		if err = cmp.Or(err, r.trace.Write("check", verdict)); err != nil {
 			return verdicts, err
 		}
@@ -99,6 +106,10 @@ func (r *run) runChecks(ctx context.Context, patience time.Duration) (verdicts [
 		}
 	}
 	return verdicts, nil
+}
+
+func verdictOf(v check.Verdict) Verdict {
+	return Verdict{Check: v.Check, Holds: v.Holds, Unknown: v.Unknown, Got: v.Got, Found: v.Found, ModelJudged: v.ModelJudged}
 }
 
 // A baseline is how a check stood before the first action.
@@ -112,8 +123,8 @@ const (
 
 // takeBaseline warns of each check that already holds, and so cannot show that the run did anything.
 func (r *run) takeBaseline(ctx context.Context) error {
-	r.atStart = make([]baseline, len(r.task.Expect))
-	for i, expected := range r.task.Expect {
+	r.atStart = make([]baseline, len(r.expect))
+	for i, expected := range r.expect {
 		if expected.Origin = action.User; expected.NeedsModel() || r.task.DryRun {
 			continue
 		}
@@ -122,7 +133,7 @@ func (r *run) takeBaseline(ctx context.Context) error {
 			return err
 		case verdict.Holds:
 			r.atStart[i] = held
-			r.tell(Event{Notice: "check " + verdict.Check + " was already true before the first action, so it cannot show that the task was done"})
+			r.warn("check " + verdict.Check + " was already true before the first action, so it cannot show that the task was done")
 		case !verdict.Unknown && expected.Not == nil && expected.Gone.IsZero(): // anything is gone once the app is closed
 			r.atStart[i] = failed
 		}
@@ -138,7 +149,7 @@ func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
 	}
 	if last := r.lastReview; last.frame != frame || last.answer != answer {
 		verdict := Verdict{Check: "a separate look at the window", ModelJudged: true}
-		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.task.Goal, Folder: r.folder(), Frame: frame}, answer)
+		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.sentence, Folder: r.folder(), Frame: frame}, answer)
 		if fault.CodeOf(err) == fault.BadReply {
 			verdict.Unknown, verdict.Got, err = true, err.Error(), nil
 		}

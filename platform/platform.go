@@ -104,8 +104,17 @@ type Launcher interface {
 	// FindApp returns the command line that opens an installed app, known by
 	// its name in any language, with a document or URL unless that is empty.
 	FindApp(name, document string) ([]string, error)
-	// Start runs a command line, without a shell. Output may be nil.
-	Start(args []string, output *os.File) (Process, error)
+	// Start runs a command, without a shell. Output may be nil.
+	Start(c Command, output *os.File) (Process, error)
+}
+
+// A Command is a program with its arguments.
+type Command struct {
+	Args []string
+	// Env is "NAME=value" entries to lay over the desktop's environment.
+	Env []string
+	// Dir is the folder to start in. The default is our own.
+	Dir string
 }
 
 // A Process is a program that was started on the desktop.
@@ -116,4 +125,6 @@ type Process interface {
 	Done() <-chan struct{}
 	// Err says how it failed. It is nil while it runs, and after a clean exit.
 	Err() error
+	// Kill ends the process, and all that it started.
+	Kill()
 }

@@ -73,7 +73,7 @@ func (c *checkup) desktop(ctx context.Context, o options) {
 }
 
 func frontWindowNote(ctx context.Context, ws *workspace.Workspace) string {
-	if ws.Open(ctx, nil, nil, nil) != nil {
+	if ws.Open(ctx, nil, nil) != nil {
 		return ""
 	}
 	frame, err := ws.Look(ctx)

@@ -94,7 +94,7 @@ func (c *observeCommand) look(ctx context.Context, out *console) (*som.Frame, er
 	}
 	defer out.close(d)
 	ws := workspace.New(d, c.Exclude)
-	if err := ws.Open(ctx, c.launch, c.windows, func() (*os.File, error) { return nil, nil }); err != nil {
+	if err := ws.Open(ctx, c.launch, c.windows); err != nil {
 		return nil, err
 	}
 	frame, err := ws.Look(ctx)

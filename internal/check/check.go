@@ -25,6 +25,8 @@ type Checker struct {
 	Workspace *workspace.Workspace
 	// Env is what a command runs in. If it is nil, the process's own is used.
 	Env platform.Env
+	// Dir is where a command runs, and where a relative path starts. The default is our own folder.
+	Dir string
 	// Judge asks a model whether a sentence is true of a frame.
 	Judge func(ctx context.Context, f *som.Frame, sentence string) (holds bool, why string, err error)
 	// Secrets stand as their placeholders on the screen and in verdicts, and as themselves in files and output.
@@ -40,7 +42,9 @@ type Verdict struct {
 	// Unknown is set for a check that does not hold because it could not be found out.
 	Unknown bool `json:"unknown,omitempty"`
 	// Got says what was found.
-	Got         string `json:"got,omitempty"`
+	Got string `json:"got,omitempty"`
+	// Found quotes a file or lists a folder, for the person. It is never shown to a model.
+	Found       string `json:"found,omitempty"`
 	ModelJudged bool   `json:"model_judged,omitempty"`
 }
 
@@ -81,10 +85,14 @@ func (c *Checker) Await(ctx context.Context, check action.Check) (Verdict, error
 func (c *Checker) Once(ctx context.Context, check action.Check) (Verdict, error) {
 	found, err := c.evaluate(ctx, check, check.Origin, timeoutOf(check))
 	err = cmp.Or(ctx.Err(), err)
-	return Verdict{
+	verdict := Verdict{
 		Check: c.Secrets.Redact(check.String()), Got: c.Secrets.Redact(found.got),
 		Holds: err == nil && found.truth == yes, Unknown: found.truth == unknown, ModelJudged: check.NeedsModel(),
-	}, err
+	}
+	if check.File != "" && !verdict.Holds && err == nil {
+		verdict.Found = c.describePath(c.pathOf(check))
+	}
+	return verdict, err
 }
 
 // Of says how a check stands of one frame, whatever the run's other windows show.
@@ -109,7 +117,7 @@ func (c *Checker) evaluate(ctx context.Context, check action.Check, origin actio
 	case (check.File != "" || len(check.Command) > 0) && origin != action.User:
 		return finding{}, fault.New(fault.HardDenied, "only the user's checks may read a file or run a command")
 	case check.File != "":
-		return inspectFile(reworded(check, c.reveal)), nil
+		return inspectFile(c.pathOf(check), reworded(check, c.reveal)), nil
 	case len(check.Command) > 0:
 		return c.runCommand(ctx, reworded(check, c.reveal), timeout), nil
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -23,9 +24,36 @@ import (
 // maxBytes bounds a file that is read, and what is kept of a command's output.
 const maxBytes = 16 << 20
 
+func (c *Checker) pathOf(check action.Check) string {
+	if filepath.IsAbs(check.File) {
+		return check.File
+	}
+	return filepath.Join(c.Dir, check.File)
+}
+
+// describePath says what a file holds, or where there is none, what its folder does.
+func (c *Checker) describePath(path string) string {
+	const mostQuoted, mostListed = 500, 12
+	if text, err := textfile.Read(path, maxBytes); err == nil {
+		return "it holds " + excerpt.Quote(c.Secrets.Redact(text), mostQuoted)
+	}
+	entries, err := os.ReadDir(filepath.Dir(path))
+	if err != nil {
+		return "its folder is not there, or cannot be read"
+	}
+	var names []string
+	for _, entry := range entries[:min(len(entries), mostListed)] {
+		names = append(names, c.Secrets.Redact(entry.Name()))
+	}
+	if len(entries) > mostListed {
+		names = append(names, "…")
+	}
+	return fmt.Sprintf("its folder holds %q", names)
+}
+
 // inspectFile never quotes the file, since a finding is shown to the model.
-func inspectFile(check action.Check) finding {
-	_, err := os.Stat(check.File)
+func inspectFile(path string, check action.Check) finding {
+	_, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return finding{no, "there is no such file"}
@@ -34,7 +62,7 @@ func inspectFile(check action.Check) finding {
 	case check.Equals == nil && check.Contains == "" && check.Matches == "":
 		return finding{yes, "the file exists"}
 	}
-	text, err := textfile.Read(check.File, maxBytes)
+	text, err := textfile.Read(path, maxBytes)
 	if err != nil {
 		return finding{unknown, err.Error()}
 	}
@@ -55,7 +83,7 @@ func (c *Checker) runCommand(ctx context.Context, check action.Check, timeout ti
 	defer cancel()
 	var output boundedBuffer
 	cmd := exec.CommandContext(ctx, check.Command[0], check.Command[1:]...)
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Env, &output, &output, pollEvery
+	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Env, c.Dir, &output, &output, pollEvery
 	err := cmd.Run()
 	printed := "it printed " + excerpt.Quote(c.Secrets.Redact(output.kept.String()), 120)
 	switch {

@@ -34,7 +34,7 @@ func Desktop(t testing.TB, changes ...string) desktop.Desktop {
 func Launch(t testing.TB, d desktop.Desktop, commandLines ...string) *workspace.Workspace {
 	t.Helper()
 	ws := workspace.New(d, nil)
-	if err := ws.Open(t.Context(), commandLines, nil, func() (*os.File, error) { return nil, nil }); err != nil {
+	if err := ws.Open(t.Context(), commandLines, nil); err != nil {
 		t.Fatal(err)
 	}
 	return ws

@@ -5,8 +5,11 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
 )
 
 func (g *Gate) visit(ctx context.Context, t *attempt) error {
@@ -17,11 +20,19 @@ func (g *Gate) visit(ctx context.Context, t *attempt) error {
 	if err != nil {
 		return err
 	}
-	return g.send(ctx, t, nil, func() error { return g.Workspace.Visit(ctx, w) })
+	return g.send(ctx, t, nil, func() error {
+		if t.Action.Origin == action.User {
+			return g.Workspace.Enter(ctx, w)
+		}
+		return g.Workspace.Visit(ctx, w)
+	})
 }
 
-// launch takes a name only. A command line is the user's to give, through the workspace.
+// launch takes a name only, unless it is the user who gives a command line.
 func (g *Gate) launch(ctx context.Context, t *attempt) error {
+	if t.Action.Origin == action.User {
+		return g.launchLine(ctx, t)
+	}
 	app, document := t.Action.App, t.Action.Text
 	args, err := g.Workspace.Desktop.FindApp(app, document)
 	for _, word := range append([]string{app}, args...) { // a wrapper such as flatpak names the app further on
@@ -32,16 +43,21 @@ func (g *Gate) launch(ctx context.Context, t *attempt) error {
 	if err = cmp.Or(err, policy.ForbidAddress(document)); err != nil {
 		return err
 	}
-	err = g.send(ctx, t, nil, func() error {
-		output, err := g.Trace.CreateOutput()
-		if err != nil {
-			return err
-		}
-		defer output.Close()
-		return g.Workspace.Launch(ctx, args, output)
-	})
-	if err != nil {
+	if err := g.send(ctx, t, nil, func() error { return g.Workspace.Launch(ctx, args) }); err != nil {
 		return err
 	}
 	return g.approveApp(ctx, t, t.after.Window) // an instance that was running may have answered
+}
+
+func (g *Gate) launchLine(ctx context.Context, t *attempt) error {
+	words, err := workspace.SplitCommand(t.Action.App)
+	if err != nil {
+		return err
+	}
+	if t.Action.Text != "" {
+		words = append(words, t.Action.Text)
+	}
+	return g.send(ctx, t, nil, func() error {
+		return g.Workspace.Start(ctx, platform.Command{Args: words, Env: g.Workspace.Env, Dir: g.Workspace.Dir})
+	})
 }

@@ -20,7 +20,7 @@ func (t *attempt) diverge(d action.Divergence) {
 // or, for one that was held back, the screen as it is with the one that was planned for.
 func (t *attempt) noteDivergence(err error) {
 	was, now, code := t.before, t.latest(), fault.CodeOf(err)
-	if !t.sent && err == nil || now == nil {
+	if !t.sent && (err == nil || t.order.Planned == nil) || now == nil {
 		return
 	}
 	if !t.sent {

@@ -8,7 +8,7 @@ import (
 	"context"
 	"errors"
 	"hash/maphash"
-	"time"
+	"image"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
@@ -63,6 +63,8 @@ func New(c Config) *Gate {
 type Order struct {
 	action.Action
 	Planned *som.Frame
+	// Exact is set, in place of Planned, for a step that the user wrote.
+	Exact *Exact
 	// Follows is set if earlier actions of the same plan have been sent.
 	Follows bool
 	// Refuses, which may be nil, knows the actions that have been tried enough on a screen.
@@ -71,18 +73,9 @@ type Order struct {
 
 // An Outcome is what is known after an action.
 type Outcome struct {
-	// Action has a mark replaced by a description of its element, which outlasts the frame.
-	Action action.Action `json:"action"`
-	Effect action.Effect `json:"effect"`
-	// Seen says in words what differed afterwards.
-	Seen       []string            `json:"seen,omitempty"`
-	Divergence []action.Divergence `json:"divergence,omitempty"`
-	// Point is where on the screen the action aimed, if anywhere.
-	Point    *action.Point `json:"point,omitempty"`
-	Settling time.Duration `json:"settling_ns"`
-	Error    *fault.Error  `json:"error,omitempty"`
+	trace.Outcome
 	// Before and After are equal for equal screens, and 0 with no window.
-	Before, After uint64 `json:"-"`
+	Before, After uint64
 }
 
 // An attempt is an order on its way through the gate.
@@ -100,6 +93,8 @@ type attempt struct {
 	intended, sent bool
 	// broken is set if input failed part of the way.
 	broken bool
+	// guessing is set once an exact step's target has been given up on, and left to the model.
+	guessing bool
 }
 
 func (t *attempt) latest() *som.Frame { return cmp.Or(t.after, t.before) }
@@ -131,12 +126,46 @@ func (g *Gate) Do(ctx context.Context, order Order) (Outcome, error) {
 	case err != nil && ctx.Err() != nil:
 		err = context.Cause(ctx)
 	}
+	if order.Exact != nil {
+		err = t.concludeExact(err)
+	}
 	t.Error = fault.From(err)
-	return t.Outcome, cmp.Or(g.Trace.Write("effect", t.Outcome), err)
+	g.illustrate(ctx, t)
+	return t.Outcome, cmp.Or(g.Trace.Write("effect", t.Outcome.Outcome), err)
+}
+
+// illustrate gives an outcome its pictures.
+func (g *Gate) illustrate(ctx context.Context, t *attempt) {
+	if !t.intended {
+		g.drawAim(t)
+	}
+	after := t.after
+	if after != nil && !g.Veil.IsEmpty() {
+		after, _ = g.Workspace.Look(ctx) // a secret may have been covered only since
+	}
+	t.ScreenAfter = g.Trace.SaveScreen(after)
+}
+
+func (g *Gate) drawAim(t *attempt) {
+	t.Screen = g.Trace.SaveScreen(t.before)
+	aimedAt := t.at.Element
+	if t.before != nil && t.Action.Target.IsZero() && (t.Action.Verb == action.Type || t.Action.Verb == action.Press) {
+		aimedAt = t.before.Focused()
+	}
+	if aimedAt != nil {
+		t.Box = trace.BoxOf(aimedAt.Bounds)
+	}
+	if p := t.to.Point; p != (image.Point{}) {
+		t.To = &action.Point{X: p.X, Y: p.Y}
+	}
 }
 
 func (g *Gate) try(ctx context.Context, t *attempt) error {
-	if err := g.awaitReady(ctx, t); err != nil {
+	await := g.awaitReady
+	if t.order.Exact != nil {
+		await = g.awaitExact
+	}
+	if err := await(ctx, t); err != nil {
 		return err
 	}
 	if err := g.refuseRepeat(t); err != nil {

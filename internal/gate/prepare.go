@@ -27,11 +27,7 @@ var (
 // awaitReady prepares an order, again and again while its target may yet become ready.
 func (g *Gate) awaitReady(ctx context.Context, t *attempt) error {
 	for deadline := time.Now().Add(readyTimeout); ; {
-		t.Action = t.order.Action
-		err := g.prepare(ctx, t)
-		if err == nil {
-			err = g.checkGuard(ctx, t)
-		}
+		err := g.prepareGuarded(ctx, t)
 		mayCome := errors.Is(err, errDisabled) || errors.Is(err, errCovered) || errors.Is(err, errNotYet) || t.order.Follows && fault.CodeOf(err) == fault.NotFound
 		if !mayCome || g.DryRun || time.Now().After(deadline) || !workspace.Await(ctx, t.before.Changed(), time.Until(deadline)) {
 			return err
@@ -40,6 +36,14 @@ func (g *Gate) awaitReady(ctx context.Context, t *attempt) error {
 			return err
 		}
 	}
+}
+
+func (g *Gate) prepareGuarded(ctx context.Context, t *attempt) error {
+	t.Action = t.order.Action
+	if err := g.prepare(ctx, t); err != nil {
+		return err
+	}
+	return g.checkGuard(ctx, t)
 }
 
 // prepare finds out where an order would go, and whether it still can. It sends nothing.
@@ -158,6 +162,8 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 	switch {
 	case target.Mark != 0 || target.Point != nil:
 		frame = order.Planned
+	case t.guessing:
+		finders = append(finders, g.guessWhole)
 	case order.Origin == action.Model:
 		finders = append(finders, locate.Loosely)
 		if g.Guess != nil && !order.Follows { // further on, planning afresh costs the same call and knows more
@@ -168,8 +174,8 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 	if err != nil {
 		return match, err
 	}
-	if e := match.Element; e != nil {
-		*target = action.Target{Role: string(e.Role), Name: e.Name, Near: e.Near}
+	if e := match.Element; e != nil && (order.Exact == nil || t.guessing) {
+		t.describe(target, frame, e)
 	}
 	if t.before, err = g.Workspace.Look(ctx); err != nil { // a finder may have taken seconds
 		return match, err
@@ -181,6 +187,19 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 		return carryOver(match.Element, t.before)
 	}
 	return match, g.pointStillFits(ctx, match.Point, frame, t.before, order.Follows)
+}
+
+// describe rewrites a target so that it would find the same element in another run.
+func (t *attempt) describe(target *action.Target, f *som.Frame, e *som.Element) {
+	*target = action.Target{Role: string(e.Role), Name: e.Name, Near: e.Near}
+	if slices.Equal(locate.Matching(f, *target), []*som.Element{e}) {
+		return
+	}
+	if fuller, unique := locate.TargetFor(f, e); unique {
+		*target = fuller
+	} else {
+		t.Vague = true
+	}
 }
 
 // onlyField tells a field from a namesake that could not take a value, such as a column's header.

@@ -7,9 +7,9 @@ import (
 	"image"
 	"slices"
 
-	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 )
@@ -49,18 +49,13 @@ func nothingWentOut(err error) bool {
 	return errors.Is(err, platform.ErrNotSent) || slices.Contains(early, fault.CodeOf(err))
 }
 
-type intent struct {
-	Action action.Action `json:"action"`
-	Point  *action.Point `json:"point,omitempty"`
-	Window string        `json:"window,omitempty"`
-}
-
 func (g *Gate) intend(t *attempt) error {
 	if t.intended {
 		return nil
 	}
 	t.intended = true
-	return cmp.Or(g.Trace.Write("intent", intent{t.Action, t.Point, t.before.Window.Title}), g.Trace.Sync())
+	g.drawAim(t)
+	return cmp.Or(g.Trace.Write("intent", trace.Intent{Aim: t.Aim, Window: t.before.Window.Title}), g.Trace.Sync())
 }
 
 // sendPointer is the way to the pointer. It judges what is under each point at

@@ -6,6 +6,7 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,8 +16,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/som"
 )
 
 const (
@@ -24,6 +28,8 @@ const (
 	Version = 1
 	// FileName is the trace's name in a run's folder.
 	FileName = "trace.jsonl"
+	// lockName is locked for as long as the run's process lives, however that ends.
+	lockName = "lock"
 )
 
 // A Record is one line.
@@ -40,6 +46,8 @@ type Writer struct {
 	Dir string
 
 	file     *os.File
+	lock     *flock.Flock
+	album    album
 	began    time.Time
 	pictures int
 	outputs  []string
@@ -54,12 +62,27 @@ func Create(runs string, start any, secrets secret.Set) (*Writer, error) {
 		w.Dir, err = os.MkdirTemp(runs, w.began.UTC().Format("20060102-150405-"))
 	}
 	if err == nil {
+		w.lock = flock.New(filepath.Join(w.Dir, lockName))
+		_ = w.lock.Lock() // where a file system has no locks, the run only looks interrupted until it ends
 		w.file, err = os.OpenFile(filepath.Join(w.Dir, FileName), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	}
 	if err != nil {
 		return nil, cannotWrite(err)
 	}
-	return w, w.append(Record{Type: "start", Version: Version, Data: start})
+	if err := w.append(Record{Type: "start", Version: Version, Data: start}); err != nil {
+		_ = w.close()
+		return nil, err
+	}
+	w.openAlbum()
+	return w, nil
+}
+
+// IsLive reports whether the run in a folder is still being written.
+func IsLive(dir string) bool {
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	isFree, err := lock.TryRLock()
+	return err == nil && !isFree
 }
 
 // Write adds a record. It is in the file when Write returns, however the process then ends.
@@ -81,31 +104,57 @@ func (w *Writer) append(r Record) error {
 // Sync waits until the records so far would outlast a loss of power.
 func (w *Writer) Sync() error { return cannotWrite(w.file.Sync()) }
 
-// SavePicture stores a PNG or a JPEG, and returns its name in the folder. No picture has no name.
+// Fail records where the run went wrong, with a picture of a frame, which may be nil.
+func (w *Writer) Fail(f *som.Frame, err error) error {
+	return w.Write("failure", Failure{w.saveScreen(f), fault.From(err)})
+}
+
+// SavePicture stores a PNG or a JPEG as a model got it, and returns its name in the folder. No picture has no name.
 func (w *Writer) SavePicture(data []byte) (string, error) {
 	if data == nil {
 		return "", nil
 	}
-	extension := "png"
-	if http.DetectContentType(data) == "image/jpeg" {
-		extension = "jpg"
-	}
 	w.pictures++
-	name := fmt.Sprintf("picture-%04d.%s", w.pictures, extension)
+	return w.storePicture(fmt.Sprintf("picture-%04d", w.pictures), data)
+}
+
+func (w *Writer) storePicture(stem string, data []byte) (string, error) {
+	name := stem + ".png"
+	if http.DetectContentType(data) == "image/jpeg" {
+		name = stem + ".jpg"
+	}
 	return name, cannotWrite(os.WriteFile(filepath.Join(w.Dir, name), data, 0o600))
 }
 
-// CreateOutput makes the file for a launched app's output.
-func (w *Writer) CreateOutput() (*os.File, error) {
-	path := filepath.Join(w.Dir, fmt.Sprintf("app-%d.log", len(w.outputs)+1))
+// Launching records an app that is about to start, and makes the file for its output.
+func (w *Writer) Launching(args []string) (*os.File, error) { return w.starting("launch", "app", args) }
+
+// Running does the same for a command, which an [Exit] follows.
+func (w *Writer) Running(args []string) (*os.File, error) {
+	return w.starting("command", "command", args)
+}
+
+func (w *Writer) starting(kind, stem string, args []string) (*os.File, error) {
+	name := fmt.Sprintf("%s-%d.log", stem, len(w.outputs)+1)
+	if err := w.Write(kind, Program{args, name}); err != nil {
+		return nil, err
+	}
+	path := filepath.Join(w.Dir, name)
 	w.outputs = append(w.outputs, path)
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	return file, cannotWrite(err)
 }
 
-// Close ends the trace.
-func (w *Writer) Close() error {
-	err := w.file.Close()
+// End writes the last record, and closes the trace.
+func (w *Writer) End(result any) error {
+	return cmp.Or(w.closeAlbum(), w.redactOutputs(), w.Write("end", result), w.close())
+}
+
+func (w *Writer) close() error {
+	return cannotWrite(errors.Join(w.file.Close(), w.lock.Close()))
+}
+
+func (w *Writer) redactOutputs() (err error) {
 	if !w.secrets.IsEmpty() {
 		for _, path := range w.outputs {
 			err = errors.Join(err, w.redactOutput(path))

@@ -50,6 +50,11 @@ func (ws *Workspace) Visit(ctx context.Context, w platform.Window) error {
 	return ws.enter(ctx, w, guest)
 }
 
+// Enter is Visit for a window that the user named.
+func (ws *Workspace) Enter(ctx context.Context, w platform.Window) error {
+	return ws.enter(ctx, w, given)
+}
+
 func (ws *Workspace) enter(ctx context.Context, w platform.Window, as standing) error {
 	stack, err := ws.Stack(ctx)
 	if err != nil {

@@ -37,21 +37,26 @@ type launch struct {
 	answerer standing
 }
 
-// Launch starts a command line that the user did not name, and waits until its window can be worked in. Output may be nil.
-func (ws *Workspace) Launch(ctx context.Context, args []string, output *os.File) error {
-	return ws.launch(ctx, args, output, guest)
+// Launch starts a command line that the user did not name, and waits until its window can be worked in.
+func (ws *Workspace) Launch(ctx context.Context, args []string) error {
+	return ws.launch(ctx, platform.Command{Args: args, Env: ws.Env, Dir: ws.Dir}, guest)
 }
 
-func (ws *Workspace) launch(ctx context.Context, args []string, output *os.File, answerer standing) error {
+func (ws *Workspace) launch(ctx context.Context, c platform.Command, answerer standing) error {
 	before, err := ws.Stack(ctx)
 	if err != nil {
 		return err
 	}
-	l := launch{name: filepath.Base(args[0]), answerer: answerer}
-	if output != nil {
+	l := launch{name: filepath.Base(c.Args[0]), answerer: answerer}
+	var output *os.File
+	if ws.Output != nil {
+		if output, err = ws.Output(c.Args); err != nil {
+			return err
+		}
+		defer output.Close()
 		l.output = output.Name()
 	}
-	if l.process, err = ws.Desktop.Start(args, output); err != nil {
+	if l.process, err = ws.start(c, output); err != nil {
 		return err
 	}
 	ws.launched = append(ws.launched, l)

@@ -8,6 +8,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
 )
 
 // SplitCommand splits a command line into words as a shell would, but expands and runs nothing.
@@ -21,19 +22,16 @@ func SplitCommand(line string) ([]string, error) {
 	return words, nil
 }
 
-// Open starts what the user named and joins the windows that they named, or
-// with neither, the front window. Each app's output goes to a file from newOutput.
-func (ws *Workspace) Open(ctx context.Context, launch, windows []string, newOutput func() (*os.File, error)) error {
+// Open starts what the user named and joins the windows that they named, or with neither, the front window.
+func (ws *Workspace) Open(ctx context.Context, launch, windows []string) error {
 	if len(launch)+len(windows) == 0 {
 		return ws.adoptFront(ctx)
 	}
 	for _, line := range launch {
-		output, err := newOutput()
-		if err != nil {
-			return err
+		words, err := SplitCommand(line)
+		if err == nil {
+			err = ws.Start(ctx, platform.Command{Args: words, Env: ws.Env, Dir: ws.Dir})
 		}
-		err = ws.launchLine(ctx, line, output)
-		output.Close()
 		if err != nil {
 			return err
 		}
@@ -41,7 +39,7 @@ func (ws *Workspace) Open(ctx context.Context, launch, windows []string, newOutp
 	for _, title := range windows {
 		w, err := ws.Find(ctx, title)
 		if err == nil {
-			err = ws.enter(ctx, w, given)
+			err = ws.Enter(ctx, w)
 		}
 		if err != nil {
 			return err
@@ -50,22 +48,27 @@ func (ws *Workspace) Open(ctx context.Context, launch, windows []string, newOutp
 	return nil
 }
 
-// launchLine takes a line as a command, and failing that as an installed app's name with its arguments.
-func (ws *Workspace) launchLine(ctx context.Context, line string, output *os.File) error {
-	words, err := SplitCommand(line)
+// Start launches what the user named: a program, or failing that an installed app's name with its arguments.
+func (ws *Workspace) Start(ctx context.Context, c platform.Command) error {
+	words := c.Args
+	if len(words) > 1 {
+		if app, err := ws.Desktop.FindApp(strings.Join(words, " "), ""); err == nil {
+			c.Args = app // "LibreOffice Calc" is no command line
+		}
+	}
+	return ws.launch(ctx, c, given)
+}
+
+// start also takes the first word for an app's name.
+func (ws *Workspace) start(c platform.Command, output *os.File) (platform.Process, error) {
+	process, err := ws.Desktop.Start(c, output)
+	if fault.CodeOf(err) != fault.NotFound || strings.Contains(c.Args[0], "/") {
+		return process, err
+	}
+	app, err := ws.Desktop.FindApp(c.Args[0], "")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if app, err := ws.Desktop.FindApp(strings.Join(words, " "), ""); err == nil && len(words) > 1 {
-		return ws.launch(ctx, app, output, given) // "LibreOffice Calc" is no command line
-	}
-	err = ws.launch(ctx, words, output, given)
-	if fault.CodeOf(err) != fault.NotFound || strings.Contains(words[0], "/") {
-		return err
-	}
-	app, err := ws.Desktop.FindApp(words[0], "")
-	if err != nil {
-		return err
-	}
-	return ws.launch(ctx, append(app, words[1:]...), output, given)
+	c.Args = append(app, c.Args[1:]...)
+	return ws.Desktop.Start(c, output)
 }

@@ -6,6 +6,7 @@ package workspace
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
@@ -40,6 +41,11 @@ type Workspace struct {
 	Hold platform.Hold
 	// Paused, which may be nil, hears that the run has begun to wait for the person.
 	Paused func()
+	// Env and Dir are those of a [platform.Command] for the apps that name none.
+	Env []string
+	Dir string
+	// Output, which may be nil, makes the file for the output of an app that is about to start.
+	Output func(args []string) (*os.File, error)
 
 	exclude []string
 	// windows has the standing of every open window, and apps that of the windows that a process opens later.

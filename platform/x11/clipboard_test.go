@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
 )
 
@@ -28,7 +29,7 @@ func wantClipboard(t *testing.T, d desktop.Desktop, target, want string) {
 
 func copyAsPerson(t *testing.T, d desktop.Desktop, target, content string) {
 	t.Helper()
-	_, err := d.Start([]string{"xclip", "-selection", "clipboard", "-target", target, desktest.File(t, "copied", content)}, nil)
+	_, err := d.Start(platform.Command{Args: []string{"xclip", "-selection", "clipboard", "-target", target, desktest.File(t, "copied", content)}}, nil)
 	must(t, err)
 	wantClipboard(t, d, target, content)
 }

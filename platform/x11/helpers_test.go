@@ -48,7 +48,7 @@ func open(t *testing.T, d desktop.Desktop, args ...string) (front platform.Windo
 	output, err := os.OpenFile(log, os.O_WRONLY, 0)
 	must(t, err)
 	defer output.Close()
-	process, err := d.Start(args, output)
+	process, err := d.Start(platform.Command{Args: args}, output)
 	must(t, err)
 	desktest.Eventually(t, args[0]+" shows", func() bool {
 		windows, err := d.Windows(t.Context())

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/x11"
 )
 
@@ -39,7 +40,7 @@ func TestPinyinIsBypassedAndThenRestored(t *testing.T) {
 			d, err := x11.Open(t.Context(), x11.Config{Env: private.Env().With("GTK_IM_MODULE="+name, "XMODIFIERS=@im="+name)})
 			must(t, err)
 			defer d.Close()
-			_, err = d.Start(strings.Fields(method.daemon), nil)
+			_, err = d.Start(platform.Command{Args: strings.Fields(method.daemon)}, nil)
 			must(t, err)
 			try := func(line string) string {
 				command := exec.Command("sh", "-c", line)

@@ -90,7 +90,7 @@ func TestTheOverlayCastsNoShadowUnderACompositor(t *testing.T) {
 	t.Parallel()
 	screen := desktest.Desktop(t)
 	d, app := visit(t, screen), openXev(t, screen, "300x200+0+300")
-	_, err := screen.Start([]string{"xcompmgr", "-c"}, nil)
+	_, err := screen.Start(platform.Command{Args: []string{"xcompmgr", "-c"}}, nil)
 	must(t, err)
 	desktest.Eventually(t, "the compositor runs", func() bool {
 		return strings.Contains(desktest.Run(t, screen, "xwininfo", "-root", "-children"), "xcompmgr")

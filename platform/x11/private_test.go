@@ -36,8 +36,8 @@ func TestMain(m *testing.M) {
 		<-time.After(time.Minute)
 	case "own":
 		d, _ := x11.OpenPrivate(ctx, config, image.Pt(800, 600))
-		_, _ = d.Start([]string{"galculator"}, nil)
-		_, _ = d.Start([]string{"setsid", "sh", "-c", "trap '' TERM; echo $DISPLAY $XDG_RUNTIME_DIR; sleep 600"}, os.Stdout)
+		_, _ = d.Start(platform.Command{Args: []string{"galculator"}}, nil)
+		_, _ = d.Start(platform.Command{Args: []string{"setsid", "sh", "-c", "trap '' TERM; echo $DISPLAY $XDG_RUNTIME_DIR; sleep 600"}}, os.Stdout)
 		<-time.After(time.Minute)
 	default:
 		m.Run()

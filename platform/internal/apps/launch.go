@@ -28,8 +28,12 @@ type Launcher struct {
 }
 
 // Start implements [platform.Launcher].
-func (l *Launcher) Start(args []string, output *os.File) (platform.Process, error) {
-	path, err := l.lookPath(args[0])
+func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process, error) {
+	args, env := c.Args, l.Env.With(c.Env...)
+	if info, err := os.Stat(c.Dir); c.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, fault.New(fault.Usage, "cannot start %q: there is no folder %s", args[0], c.Dir)
+	}
+	path, err := lookPath(args[0], env, c.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +42,7 @@ func (l *Launcher) Start(args []string, output *os.File) (platform.Process, erro
 	if isChromium(path) {
 		cmd.Args = slices.Insert(cmd.Args, 1, chromiumFlags(l.Group != 0)...)
 	}
-	cmd.Env = l.Env.With(p.tag, "ACCESSIBILITY_ENABLED=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "NO_AT_BRIDGE")
+	cmd.Dir, cmd.Env = c.Dir, env.With(p.tag, "ACCESSIBILITY_ENABLED=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "NO_AT_BRIDGE")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: l.Group == 0, Setpgid: l.Group != 0, Pgid: l.Group}
 	if output != nil {
 		cmd.Stdout, cmd.Stderr = output, output
@@ -54,15 +58,20 @@ func (l *Launcher) Start(args []string, output *os.File) (platform.Process, erro
 	return p, nil
 }
 
-func (l *Launcher) lookPath(program string) (string, error) {
-	candidates := []string{program}
-	if !strings.Contains(program, "/") {
-		candidates = nil
-		for _, dir := range filepath.SplitList(l.Env.Get("PATH")) {
+func lookPath(program string, env platform.Env, from string) (string, error) {
+	var candidates []string
+	switch {
+	case !strings.Contains(program, "/"):
+		for _, dir := range filepath.SplitList(env.Get("PATH")) {
 			if filepath.IsAbs(dir) {
 				candidates = append(candidates, filepath.Join(dir, program))
 			}
 		}
+	case from == "" || filepath.IsAbs(program):
+		candidates = []string{program}
+	default:
+		whole, _ := filepath.Abs(filepath.Join(from, program))
+		candidates = []string{whole}
 	}
 	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {
@@ -94,6 +103,19 @@ func (p *process) Err() error {
 func (p *process) Owns(pid int) bool {
 	environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
 	return strings.Contains(string(environ), p.tag+"\x00") || slices.Contains(lineage(pid), p.pid)
+}
+
+func (p *process) Kill() {
+	entries, _ := os.ReadDir("/proc")
+	var family []int // in full before any ends, and its children lose their lineage
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && p.Owns(pid) {
+			family = append(family, pid)
+		}
+	}
+	for _, pid := range family {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
 }
 
 // Program returns the name that a process was started by, or "".

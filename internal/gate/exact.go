@@ -1,0 +1,151 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/som/locate"
+)
+
+// Exact is how a step that the user wrote differs from a planned one: it is
+// meant for whatever screen comes, and so waits for that screen.
+type Exact struct {
+	// Patience is how long its window, its target and its guard may take.
+	Patience time.Duration
+	// Optional skips the step if they do not come.
+	Optional bool
+}
+
+// Acknowledge lets the next exact step send keys to whichever window is in front, since the user has checked which that is.
+func (g *Gate) Acknowledge() { g.trail.mayOpen = true }
+
+// awaitExact prepares a step again and again, and in the end has the model look for its target.
+func (g *Gate) awaitExact(ctx context.Context, t *attempt) error {
+	const glance = 200 * time.Millisecond // a tree, and a guard's file, can change with no painting
+	exact := t.order.Exact
+	for deadline := time.Now().Add(exact.Patience); ; {
+		err := g.prepareExact(ctx, t)
+		switch target := t.order.Target; {
+		case !mayPass(err) || g.DryRun || t.before == nil:
+			return err
+		case time.Now().Before(deadline):
+		case fault.CodeOf(err) == fault.NotFound && g.Guess != nil && !exact.Optional && !target.IsZero() && target == (action.Target{Name: target.Name}):
+			return g.leaveToModel(ctx, t, err)
+		default:
+			return fmt.Errorf("%w, after %s", err, exact.Patience)
+		}
+		if workspace.Await(ctx, t.before.Changed(), min(glance, time.Until(deadline))) {
+			_, _, err = g.Workspace.Settle(ctx, t.before, t.before.Changed())
+		} else {
+			_, err = g.Workspace.LookAfresh(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// mayPass reports whether waiting could mend err.
+func mayPass(err error) bool {
+	passing := []fault.Code{fault.NotFound, fault.WindowGone, fault.FocusFailed, fault.AppHung, fault.StaleSnapshot}
+	return slices.Contains(passing, fault.CodeOf(err)) || errors.Is(err, errDisabled) || errors.Is(err, errCovered) || errors.Is(err, errNotYet)
+}
+
+func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
+	t.Action, t.Point, t.at, t.to = t.order.Action, nil, locate.Match{}, locate.Match{}
+	if t.before, err = g.Workspace.Look(ctx); err != nil {
+		return err
+	}
+	t.order.Planned = t.before
+	if err := g.prepareGuarded(ctx, t); err != nil {
+		return err
+	}
+	switch a := t.Action; {
+	case a.Verb == action.Focus:
+		_, err = g.Workspace.Find(ctx, a.Window)
+	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && a.Guard == nil:
+		err = g.trail.nothingCameBetween(t.before.Window)
+	}
+	return err
+}
+
+// nothingCameBetween keeps keys out of a window that no step can have opened.
+func (tr *trail) nothingCameBetween(front platform.Window) error {
+	if tr.mayOpen || tr.window == 0 || tr.window == front.ID {
+		return nil
+	}
+	return fault.New(fault.StaleSnapshot, "window %s has come to the front, and would take the keys", excerpt.Quote(front.Title, longestQuote)).
+		WithHint("close it in an optional step, or if the keys are meant for it, expect that window first")
+}
+
+// leaveToModel makes the step the model's, for the policy, since the user has not approved what it finds.
+func (g *Gate) leaveToModel(ctx context.Context, t *attempt, notFound error) error {
+	t.guessing, t.order.Origin = true, action.Model
+	switch err := g.prepareExact(ctx, t); fault.CodeOf(err) {
+	case "":
+		if err == nil {
+			t.Seen = append(t.Seen, "nothing has that name, so the model chose the target")
+		}
+		return err
+	case fault.NotFound, fault.Provider:
+		t.Action.Origin = action.User
+		return fault.From(notFound).WithEvidence("the model was of no help: " + err.Error())
+	default:
+		return err
+	}
+}
+
+// guessWhole asks the model, and holds it to the rule that Save is never Save As.
+func (g *Gate) guessWhole(ctx context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
+	match, err := g.Guess(ctx, f, t)
+	if e := match.Element; err == nil && e != nil && spelling.HasWords(spelling.Key(e.Name), spelling.Key(t.Name)) {
+		return locate.Match{}, fault.New(fault.NotFound, "%s has another name", e)
+	}
+	return match, err
+}
+
+// concludeExact decides what err means for a step that has nobody to plan around it.
+func (t *attempt) concludeExact(err error) error {
+	absent := []fault.Code{fault.NotFound, fault.WindowGone, fault.GuardFailed, fault.Unsupported}
+	switch optional := t.order.Exact.Optional; {
+	case optional && !t.sent && slices.Contains(absent, fault.CodeOf(err)):
+		t.Skipped, t.Seen = true, append(t.Seen, err.Error())
+		return nil
+	case err == nil && !optional && slices.Contains(t.Divergence, action.TextLost):
+		return fault.New(fault.StaleSnapshot, "some of the text did not arrive").WithEvidence(t.Seen...).
+			WithHint("if the field is meant to drop characters, mark the step optional; if the app is slow, try --key-delay")
+	case fault.CodeOf(err) == fault.NotFound && !t.sent && t.at.Element == nil && t.before != nil && !t.Action.Target.IsZero():
+		return withLookalikes(err, t.before, t.Action.Target)
+	}
+	return err
+}
+
+// withLookalikes lists the controls whose names are near to the one that was not found.
+func withLookalikes(err error, f *som.Frame, wanted action.Target) error {
+	const mostListed = 5
+	key := spelling.Key(wanted.Name)
+	alike := f.Where(func(e *som.Element) bool {
+		name := spelling.Key(e.Name)
+		_, isSlip := spelling.Nearest(key, []string{name})
+		return e.Control && e.Visible() && key != "" && (isSlip || strings.Contains(name, key))
+	})
+	failure := fault.From(err).WithEvidence("the window is " + excerpt.Quote(f.Window.Title, longestQuote))
+	if f.Gap != "" {
+		failure = failure.WithEvidence(string(f.Gap))
+	}
+	for _, e := range alike[:min(len(alike), mostListed)] {
+		failure = failure.WithEvidence("it has " + e.String())
+	}
+	return failure.WithHint("run-task observe lists a window's targets")
+}

@@ -1,0 +1,199 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/trace"
+	"github.com/runtask/runtask/platform"
+)
+
+// A Session is a run that a program leads step by step. All that it is given counts as the user's own.
+// Unless the task or a first step says where to work, that is the front window.
+type Session struct{ run *run }
+
+// Lead makes one run, with one result and one trace, of all that script does.
+// The task's Goal only names it, and its checks must hold once script has returned nil.
+func (a *Agent) Lead(ctx context.Context, task Task, script func(context.Context, *Session) error) (Result, error) {
+	return a.conduct(ctx, task, func(ctx context.Context, r *run) error {
+		s := &Session{r}
+		if err := script(ctx, s); err != nil || len(task.Expect) == 0 {
+			return err
+		}
+		return s.Expect(ctx, task.Expect...)
+	})
+}
+
+// Launch starts an app, and waits until its window can be worked in.
+func (s *Session) Launch(ctx context.Context, app platform.Command) error {
+	r := s.run
+	defer r.endLap()
+	if len(app.Args) == 0 {
+		return fault.New(fault.Usage, "there is no app to launch")
+	}
+	r.tell(Event{Busy: "starting " + app.Args[0]})
+	if err := r.openNamed(ctx); err != nil {
+		return err
+	}
+	app.Args, app.Env = r.reveal(app.Args), r.reveal(app.Env)
+	r.gate.Acknowledge()
+	return r.workspace.Start(ctx, app)
+}
+
+// openNamed is open for a step that brings its own window, so that the front one is left alone.
+func (r *run) openNamed(ctx context.Context) error {
+	if len(r.task.Launch)+len(r.task.Windows) > 0 {
+		return r.open(ctx)
+	}
+	r.isOpen = true
+	_, err := r.workspace.Yield(ctx)
+	return err
+}
+
+// Do has the model carry out a sentence, until the checks hold. With none, its word is taken.
+func (s *Session) Do(ctx context.Context, sentence string, expect ...action.Check) error {
+	r := s.run
+	err := cmp.Or(Task{Goal: sentence, Expect: expect}.Validate(), r.open(ctx))
+	if err == nil {
+		err = r.pursue(ctx, pursuit{sentence: sentence, expect: expect})
+	}
+	if err == nil {
+		r.pursuit = pursuit{}
+		r.gate.Acknowledge()
+	}
+	return err
+}
+
+// An Exact is a step that needs no model, and no approval. Where nothing has
+// its target's name, and the agent has a model, that is asked to find it.
+type Exact struct {
+	action.Action
+	// Optional skips the step if its window, its target or its guard does not come.
+	Optional bool
+	// Timeout is how long they may take. The default is 5 seconds, and 1 for an optional step.
+	Timeout time.Duration
+}
+
+// Act takes one exact step.
+func (s *Session) Act(ctx context.Context, exact Exact) (Step, error) {
+	r, open, patience := s.run, s.run.open, 5*time.Second
+	if exact.Verb == action.Launch || exact.Verb == action.Focus {
+		open = r.openNamed
+	}
+	if exact.Optional {
+		patience = time.Second
+	}
+	if err := open(ctx); err != nil {
+		return Step{Effect: action.NotSent}, err
+	}
+	if exact.Origin = action.User; exact.Guard != nil {
+		exact.Guard = new(*exact.Guard)
+		exact.Guard.Origin = action.User
+	}
+	r.tell(Event{Busy: exact.String()})
+	outcome, err := r.gate.Do(ctx, gate.Order{Action: exact.Action, Exact: &gate.Exact{Patience: cmp.Or(exact.Timeout, patience), Optional: exact.Optional}})
+	step := r.record(outcome, Step{Source: "exact"})
+	if canGoOn(err) {
+		err = stepFailure{fmt.Errorf("%s: %w", exact.Action, err)}
+	}
+	return step, err
+}
+
+// Expect waits for each check, and fails unless all hold.
+func (s *Session) Expect(ctx context.Context, checks ...action.Check) error {
+	r := s.run
+	defer r.endLap()
+	if err := cmp.Or(validateChecks(checks), r.open(ctx)); err != nil {
+		return err
+	}
+	r.pursuit = pursuit{expect: checks}
+	verdicts, err := r.runChecks(ctx, 0)
+	r.result.Checks = append(r.result.Checks, verdicts...)
+	r.gate.Acknowledge()
+	return cmp.Or(err, failureOf(verdicts))
+}
+
+// failureOf names the first check that does not hold, and has the rest as evidence.
+func failureOf(verdicts []Verdict) error {
+	var failure *fault.Error
+	for _, v := range verdicts {
+		switch {
+		case v.Holds:
+			continue
+		case failure == nil:
+			failure = end(CheckFailed, "check %s does not hold", v.Check).WithEvidence(v.Got)
+		default:
+			failure = failure.WithEvidence("nor does " + v.Check + ": " + v.Got)
+		}
+		if v.Found != "" {
+			failure = failure.WithEvidence(v.Found)
+		}
+	}
+	if failure == nil {
+		return nil
+	}
+	return failure
+}
+
+// Exec runs a command in the apps' environment, without a shell, and fails unless it exits 0.
+// If ctx ends first, the command is killed with all that it started.
+func (s *Session) Exec(ctx context.Context, args ...string) error {
+	r := s.run
+	defer r.endLap()
+	if len(args) == 0 {
+		return fault.New(fault.Usage, "there is no command to run")
+	}
+	output, err := r.trace.Running(args)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	line := excerpt.Cut(excerpt.Line(r.secrets.Redact(strings.Join(args, " "))), 80)
+	r.tell(Event{Busy: "running " + line})
+	var exit trace.Exit
+	process, err := r.Desktop.Start(platform.Command{Args: r.reveal(args), Env: r.task.Env, Dir: r.task.Dir}, output)
+	if err == nil {
+		err = awaitExit(ctx, process)
+	}
+	if err != nil {
+		exit.Error = err.Error()
+		if fault.CodeOf(err) == "" && ctx.Err() == nil {
+			err = end(StepFailed, "%s: %w", line, err).WithEvidence(excerpt.LastLines(output.Name())...)
+		}
+	}
+	return cmp.Or(r.trace.Write("exit", exit), err)
+}
+
+func awaitExit(ctx context.Context, process platform.Process) error {
+	select {
+	case <-process.Done():
+		return process.Err()
+	case <-ctx.Done():
+		process.Kill()
+		return context.Cause(ctx)
+	}
+}
+
+// Fail marks this moment, with a picture, as the one at which the run went wrong. Call it before tidying up.
+// It returns err, or if ctx has ended, the reason for that.
+func (s *Session) Fail(ctx context.Context, err error) error { return s.run.noteFailure(ctx, err) }
+
+// Kept returns the text that a read has kept under a name.
+func (s *Session) Kept(name string) string {
+	for _, kept := range s.run.gate.Kept {
+		if kept.Name == name {
+			return kept.Text
+		}
+	}
+	return ""
+}
+
+// Annotate adds a record of the caller's to the trace. Data is written as JSON.
+func (s *Session) Annotate(kind string, data any) error { return s.run.trace.Write(kind, data) }
