@@ -40,6 +40,9 @@ type Action struct {
 	As        string `json:"as,omitempty"`
 	App       string `json:"app,omitempty"`
 	Window    string `json:"window,omitempty"`
+	Path      string `json:"path,omitempty"`
+	// Overwrite lets save_as replace a file that is there already.
+	Overwrite bool `json:"overwrite,omitempty"`
 	// Guard, if set, must hold at the moment of sending, or nothing is sent.
 	Guard  *Check `json:"guard,omitempty"`
 	Origin Origin `json:"origin"`
@@ -53,7 +56,7 @@ func (a Action) Validate() error {
 	}
 	given := map[string]bool{
 		"target": !a.Target.IsZero(), "to": !a.To.IsZero(), "text": a.Text != "", "keys": a.Keys != "",
-		"direction": a.Direction != "", "as": a.As != "", "app": a.App != "", "window": a.Window != "",
+		"direction": a.Direction != "", "as": a.As != "", "app": a.App != "", "window": a.Window != "", "path": a.Path != "",
 	}
 	for _, field := range spec.Required {
 		if !given[field] {
@@ -70,6 +73,8 @@ func (a Action) Validate() error {
 		return fault.New(fault.Usage, "text is limited to %d characters", maxText)
 	case strings.ContainsFunc(a.Text, func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\r\n\t", r) }):
 		return fault.New(fault.Usage, "text cannot hold control characters")
+	case strings.ContainsFunc(a.Path, unicode.IsControl):
+		return fault.New(fault.Usage, "path cannot hold control characters")
 	case a.Amount < 0 || a.Amount > maxAmount:
 		return fault.New(fault.Usage, "amount must be from 1 to %d", maxAmount)
 	case a.Verb == Scroll && !slices.Contains([]string{"up", "down", "left", "right"}, a.Direction):
@@ -102,7 +107,7 @@ func (a Action) String() string {
 		}
 		return excerpt.Quote(text, 120)
 	}
-	add("", quoted(a.App)+quoted(a.Window)+excerpt.Line(a.Keys)+a.Direction)
+	add("", quoted(a.App)+quoted(a.Window)+quoted(a.Path)+excerpt.Line(a.Keys)+a.Direction)
 	if a.Amount > 0 {
 		add("", strconv.Itoa(a.Amount))
 	}
@@ -114,6 +119,9 @@ func (a Action) String() string {
 	}
 	add("to ", a.To.String())
 	add("as ", quoted(a.As))
+	if a.Overwrite {
+		add("with ", "overwrite")
+	}
 	return strings.Join(words, " ")
 }
 

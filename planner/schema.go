@@ -54,6 +54,10 @@ func fieldsFor(name string) []field {
 		return place("to_")
 	case "amount":
 		return []field{nullable(name, "integer")}
+	case "path": // Anthropic takes 16 nullable fields, and the others are that many
+		return []field{{name, `{"type":"string"}`}}
+	case "overwrite":
+		return []field{{name, `{"type":"boolean"}`}}
 	}
 	return []field{nullable(name, "string")}
 }

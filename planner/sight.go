@@ -66,6 +66,7 @@ func (s sight) action(step reply.Step) (a action.Action, err error) {
 		"keys": func() { a.Keys = step.Keys }, "direction": func() { a.Direction = step.Direction },
 		"amount": func() { a.Amount = step.Amount }, "as": func() { a.As = step.As },
 		"app": func() { a.App = step.App }, "window": func() { a.Window = step.Window },
+		"path": func() { a.Path = step.Path }, "overwrite": func() { a.Overwrite = step.Overwrite },
 	} {
 		if spec.Takes(field) {
 			keep()

@@ -98,6 +98,8 @@ type attempt struct {
 	// approved is what a person has said yes to.
 	approved       []policy.Question
 	intended, sent bool
+	// mayReplace is set while save_as answers an overwrite question, of which the policy was asked beforehand.
+	mayReplace bool
 	// broken is set if input failed part of the way.
 	broken bool
 }

@@ -19,6 +19,10 @@ func (g *Gate) press(ctx context.Context, t *attempt, keys string) error {
 	if lower := strings.ToLower(keys); strings.Contains(lower, "cmd") || strings.Contains(lower, "command") { // a slip, and no attempt on the Super key
 		return fault.New(fault.Unsupported, "this desktop has no Command key; its shortcuts use ctrl")
 	}
+	return g.pressChord(ctx, t, chord)
+}
+
+func (g *Gate) pressChord(ctx context.Context, t *attempt, chord platform.Chord) error {
 	return g.sendKeys(ctx, t, []platform.Chord{chord}, func(w platform.Window) error { return g.Workspace.Desktop.Press(ctx, w, chord) })
 }
 

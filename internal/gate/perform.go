@@ -40,6 +40,8 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 		return g.press(ctx, t, a.Keys)
 	case action.Read:
 		return g.read(ctx, t)
+	case action.SaveAs:
+		return g.saveAs(ctx, t)
 	case action.Launch:
 		return g.launch(ctx, t)
 	case action.Focus:

@@ -20,7 +20,8 @@ func (g *Gate) risksOf(t *attempt, f *som.Frame, activated ...*som.Element) (ris
 		return nil
 	}
 	for _, e := range activated {
-		if control, irreversible := policy.Irreversible(f, e); irreversible {
+		control, irreversible := policy.Irreversible(f, e)
+		if isAsked := t.mayReplace && control.Deed == policy.Replace; irreversible && !isAsked {
 			q, needed := g.Policy.AboutControl(control)
 			// A button and the text in it are one question.
 			if needed && !slices.ContainsFunc(risks, func(other policy.Question) bool { return other.Grant == q.Grant }) {

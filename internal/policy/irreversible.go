@@ -25,7 +25,7 @@ type Control struct {
 func Irreversible(f *som.Frame, e *som.Element) (Control, bool) {
 	page := f.PageOf(e)
 	c := Control{Label: cmp.Or(e.Name, e.ID), Deed: deedOfLabel(e, page != nil), reason: e.String()}
-	if c.Deed == "" && e.IsButton() && agrees(c.Label) {
+	if c.Deed == "" && e.IsButton() && Agrees(c.Label) {
 		var question string
 		c.Deed, question = deedOfDialog(f, e)
 		c.confirms, c.reason = true, c.reason+", which answers "+excerpt.Quote(question, 120)+","
@@ -38,6 +38,11 @@ func Irreversible(f *som.Frame, e *som.Element) (Control, bool) {
 	}
 	c.reason = fmt.Sprintf("%s in %s looks irreversible", c.reason, excerpt.Quote(f.Window.Title, 80))
 	return c, true
+}
+
+// Overwriting stands for the Replace button of a Save dialog, which not every app shows before it writes over a file.
+func Overwriting(path string) Control {
+	return Control{Label: "Replace", Deed: Replace, confirms: true, reason: "replacing " + excerpt.Quote(path, 200) + " is irreversible"}
 }
 
 // deedOfLabel is the stricter, the surer it is that e does what it says, and does not only choose or show something.

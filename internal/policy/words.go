@@ -142,4 +142,5 @@ func deedOf(fits func(phrase) bool) Deed {
 	return ""
 }
 
-func agrees(label string) bool { return agreement.MatchString(fold(label)) }
+// Agrees reports whether a label is a Yes or an OK.
+func Agrees(label string) bool { return agreement.MatchString(fold(label)) }

@@ -11,6 +11,7 @@ var (
 	keyNames      = []string{"keys", "key", "hotkey", "shortcut"}
 	appNames      = []string{"app", "app_name", "application"}
 	windowNames   = []string{"window", "window_title"}
+	pathNames     = []string{"path", "file_path", "filename", "file"}
 	secondsNames  = []string{"amount", "seconds", "time", "duration"}
 
 	markNames  = []string{"mark", "mark_id", "box_id", "element_id"}
@@ -38,6 +39,7 @@ var verbAliases = map[string][]string{
 	"select":       {"selectoption", "choose"},
 	"press":        {"key", "hotkey", "keypress", "presskey", "keycombination", "shortcut"},
 	"read":         {"readtext", "gettext"},
+	"save_as":      {"savefile", "savefileas"},
 	"launch":       {"openapp", "launchapp", "openapplication", "startapp"},
 	"focus":        {"focuswindow", "switchwindow", "activatewindow"},
 	"wait":         {"sleep", "pause"},
@@ -53,7 +55,7 @@ var pointingVerbs = []string{"click", "double_click", "right_click", "hover", "d
 // soleArgument is the field that a verb's one unnamed argument stands for.
 var soleArgument = map[string]string{
 	"type": "text", "done": "text", "ask": "text", "fail": "text",
-	"scroll": "clicks", "wait": "seconds", "launch": "app", "focus": "window",
+	"scroll": "clicks", "wait": "seconds", "launch": "app", "focus": "window", "save_as": "path",
 }
 
 // verbOf returns our verb for a model's word, or "" if we have none.

@@ -59,6 +59,9 @@ type Step struct {
 	// Amount is notches to scroll or seconds to wait, and 0 if unspecified.
 	Amount          int
 	As, App, Window string
+	// Path and Overwrite are read for save_as alone: a drag's path is its points.
+	Path      string
+	Overwrite bool
 	// Guard is a sentence, or a check in JSON or YAML.
 	Guard string
 }

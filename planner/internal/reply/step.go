@@ -34,6 +34,8 @@ func readStep(o object) (Step, error) {
 		step.Direction, step.Amount = f.scroll()
 	case "wait":
 		step.Amount = f.seconds()
+	case "save_as":
+		step.Path, step.Overwrite = f.path(step.Text), f.flag("overwrite")
 	case "launch":
 		step.App = cmp.Or(step.App, word(o["name"]))
 	case "focus":
@@ -118,6 +120,16 @@ func (f *fields) text(names []string) *string {
 		return nil
 	}
 	return new(f.string(names...))
+}
+
+// path falls back on the text, which is where most verbs have their argument.
+func (f *fields) path(text *string) string {
+	for _, written := range []*string{f.text(pathNames), text} {
+		if written != nil && *written != "" {
+			return *written
+		}
+	}
+	return ""
 }
 
 // guard is never dropped for being in an odd shape, since the action would then go out unguarded.

@@ -128,6 +128,16 @@ func (f *fields) string(names ...string) string {
 	return s.text
 }
 
+// flag returns false for a field that is absent.
+func (f *fields) flag(name string) bool {
+	_, v := f.one(name)
+	answer, ok := truth(v)
+	if v != nil && !ok {
+		f.fail("%q must be true or false", name)
+	}
+	return answer
+}
+
 // number returns 0 for a field that is absent.
 func (f *fields) number(names ...string) float64 {
 	name, v := f.one(names...)

@@ -1,0 +1,125 @@
+package loop_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/loop"
+)
+
+func saveAs(path string) string   { return fmt.Sprintf(`"action": "save_as", "path": %q`, path) }
+func saveOver(path string) string { return saveAs(path) + `, "overwrite": true` }
+
+// wantSaved does not wait: when the step is over, the file must be there.
+func (tr *trial) wantSaved(path, want string) {
+	tr.Helper()
+	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+		tr.Errorf("%s holds %q, want %q: %v", path, got, want, err)
+	}
+}
+
+// wantSaves counts the steps that say that they have saved.
+func (tr *trial) wantSaves(result loop.Result, want int) {
+	tr.Helper()
+	tr.Log(describe(result))
+	if got := strings.Count(describe(result), ` was written"`); got != want {
+		tr.Errorf("%d steps saved, want %d", got, want)
+	}
+}
+
+func TestSaveAsInGTK(t *testing.T) {
+	old := desktest.File(t, "old.txt", "old")
+	dir := filepath.Dir(old)
+	// The dialog would complete the second to the old file's name.
+	odd, prefix, last := filepath.Join(dir, "a 日本語 notë.txt"), filepath.Join(dir, "ol"), filepath.Join(dir, "{{NAME}}.txt")
+	tr := newTrial(t, "mousepad")
+	tr.task.Secrets = map[string]string{"NAME": password}
+	var asked []string
+	tr.agent.Approve = func(_ context.Context, q loop.Question) (loop.Approval, error) {
+		asked = append(asked, q.Grant)
+		return loop.Once, nil
+	}
+	result := tr.complete(
+		batch(typeText("one"), saveAs(odd), click("File"), saveAs(prefix), saveOver(old), typeText(" two")),
+		batch(press("ctrl+shift+s"), saveAs(last)),
+	)
+	tr.wantSaves(result, 4)
+	for _, path := range []string{odd, prefix, old} {
+		tr.wantSaved(path, "one")
+	}
+	tr.wantSaved(filepath.Join(dir, password+".txt"), "one two")
+	tr.wantNoLeak(result, nil)
+	if !slices.Equal(asked, []string{"control:Replace"}) {
+		t.Errorf("the person was asked for %q", asked)
+	}
+}
+
+func TestSaveAsOnQuitting(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "note.txt")
+	tr := newTrial(t, "mousepad")
+	result := tr.run(batch(typeText("one"), press("ctrl+q"), saveAs(path)), batch(click("Save"), saveAs(path)), done)
+	tr.wantEnd(result, loop.Completed, "")
+	tr.wantTold(2, "the dialog in front is no Save dialog", "Do you want to save the changes")
+	tr.wantSaves(result, 1)
+	tr.wantSaved(path, "one")
+}
+
+func TestSaveAsInALanguageThatItHasNoWordsFor(t *testing.T) {
+	path := desktest.File(t, "note.txt", "old")
+	tr := newTrial(t, "env LANGUAGE=ja LC_ALL=C.UTF-8 mousepad").allow("control:Replace")
+	tr.wantSaves(tr.complete(batch(typeText("new"), saveOver(path))), 1)
+	tr.wantTold(1, "ファイル")
+	tr.wantSaved(path, "new")
+}
+
+func TestSaveAsRefusesBeforeAnyInput(t *testing.T) {
+	old := desktest.File(t, "old.txt", "old")
+	dir := filepath.Dir(old)
+	tr, memo := newMemoTrial(t)
+	result := tr.run(batch(saveAs(old)), batch(saveAs(dir)), batch(saveAs(filepath.Join(dir, "nowhere", "a.txt"))), batch(saveAs("a.txt")), batch(saveOver(old)))
+	tr.wantEnd(result, loop.Failed, loop.Denied)
+	tr.wantTold(5, fmt.Sprintf("%q exists already", old), "overwrite: true", "is a folder", "there is no folder", "is not a whole path")
+	tr.wantEvents(memo, "key")
+	tr.wantSaved(old, "old")
+}
+
+func TestSaveAsTypesNothingWhereNoDialogOpens(t *testing.T) {
+	tr, _ := newMemoTrial(t)
+	tr.expect(`{element: Note, value: ""}`).run(batch(saveAs(filepath.Join(t.TempDir(), "a.txt"))), done)
+	tr.wantEnd(tr.last, loop.Completed, "")
+	tr.wantTold(2, "no Save dialog opened")
+}
+
+func TestSaveAsQuotesTheAppsError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "link.txt")
+	if err := os.Symlink("nowhere/a.txt", path); err != nil { // which even root cannot write through
+		t.Fatal(err)
+	}
+	tr := newTrial(t, "mousepad")
+	tr.wantSaves(tr.run(batch(saveAs(path)), done), 0)
+	tr.wantTold(2, "was not saved: the app says", "Failed to save the document")
+}
+
+func TestSaveAsInQt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a 日本語 notë.txt")
+	tr := newTrial(t, "featherpad").allow("control:Replace")
+	tr.wantSaves(tr.complete(batch(typeText("one"), saveAs(path), typeText(" two"), saveOver(path))), 2)
+	tr.wantSaved(path, "one two")
+}
+
+func TestSaveAsInCalc(t *testing.T) {
+	csv := desktest.File(t, "a sheet.csv", "old")
+	bare := filepath.Join(filepath.Dir(csv), "bare")
+	tr := newTrial(t, "soffice --calc").allow("control:Replace").expect("{gone: Cancel}")
+	result := tr.complete(batch(typeText("1\t2\n"), saveAs(bare)), batch(saveOver(bare)), batch(saveOver(csv)))
+	tr.wantTold(2, fmt.Sprintf("the app saved to %q", bare+".ods"))
+	tr.wantTold(3, "would replace a file that it may not", "bare.ods", `cell "A1"`)
+	tr.wantSaves(result, 1)
+	tr.wantSaved(csv, "1,2\n")
+}
