@@ -27,7 +27,6 @@ func (tr *trial) wantSaved(path, want string) {
 // wantSaves counts the steps that say that they have saved.
 func (tr *trial) wantSaves(result loop.Result, want int) {
 	tr.Helper()
-	tr.Log(describe(result))
 	if got := strings.Count(describe(result), ` was written"`); got != want {
 		tr.Errorf("%d steps saved, want %d", got, want)
 	}
@@ -36,7 +35,7 @@ func (tr *trial) wantSaves(result loop.Result, want int) {
 func TestSaveAsInGTK(t *testing.T) {
 	old := desktest.File(t, "old.txt", "old")
 	dir := filepath.Dir(old)
-	// The dialog would complete the second to the old file's name.
+	// The dialog offers to complete the second to the old file's name.
 	odd, prefix, last := filepath.Join(dir, "a 日本語 notë.txt"), filepath.Join(dir, "ol"), filepath.Join(dir, "{{NAME}}.txt")
 	tr := newTrial(t, "mousepad")
 	tr.task.Secrets = map[string]string{"NAME": password}
@@ -96,30 +95,45 @@ func TestSaveAsTypesNothingWhereNoDialogOpens(t *testing.T) {
 	tr.wantTold(2, "no Save dialog opened")
 }
 
-func TestSaveAsQuotesTheAppsError(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "link.txt")
-	if err := os.Symlink("nowhere/a.txt", path); err != nil { // which even root cannot write through
-		t.Fatal(err)
-	}
+func TestSaveAsByTheMenuAndIntoAnError(t *testing.T) {
+	dir := t.TempDir()
 	tr := newTrial(t, "mousepad")
-	tr.wantSaves(tr.run(batch(saveAs(path)), done), 0)
-	tr.wantTold(2, "was not saved: the app says", "Failed to save the document")
+	settings := filepath.Join(tr.desktop.Env().Get("HOME"), ".config/Mousepad")
+	desktest.Run(t, tr.desktop, "install", "-D", desktest.File(t, "a", `(gtk_accel_path "<Actions>/win.file.save-as" "")`), settings+"/accels.scm")
+	result := tr.complete(
+		batch(typeText("日本"), press("ctrl+shift+s"), saveAs(filepath.Join(dir, "a.txt")), click("File"), click("Save As")),
+		batch(do("select", "Encoding", "ISO-8859-15"), saveAs(filepath.Join(dir, "b.txt"))),
+	)
+	if result.Steps[1].Divergence != nil {
+		t.Error("the app still has its shortcut")
+	}
+	tr.wantSaves(result, 1)
+	tr.wantSaved(filepath.Join(dir, "a.txt"), "日本")
+	tr.wantTold(3, "was not saved: the app says", "Failed to save the document")
 }
 
 func TestSaveAsInQt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a 日本語 notë.txt")
 	tr := newTrial(t, "featherpad").allow("control:Replace")
-	tr.wantSaves(tr.complete(batch(typeText("one"), saveAs(path), typeText(" two"), saveOver(path))), 2)
-	tr.wantSaved(path, "one two")
+	result := tr.run(batch(typeText("one\n"), saveAs(path), typeText("two\n"), saveOver(path), press("ctrl+o"), saveOver(path)), done)
+	tr.wantTold(2, `the dialog in front is no Save dialog: "Open file`)
+	tr.wantSaves(result, 2)
+	tr.wantSaved(path, "one\ntwo\n")
 }
 
 func TestSaveAsInCalc(t *testing.T) {
 	csv := desktest.File(t, "a sheet.csv", "old")
 	bare := filepath.Join(filepath.Dir(csv), "bare")
-	tr := newTrial(t, "soffice --calc").allow("control:Replace").expect("{gone: Cancel}")
-	result := tr.complete(batch(typeText("1\t2\n"), saveAs(bare)), batch(saveOver(bare)), batch(saveOver(csv)))
+	tr := newTrial(t, "soffice --calc").allow("control:Replace")
+	result := tr.complete(
+		batch(typeText("1\t2\n"), saveAs(bare)),
+		batch(saveOver(bare)),
+		batch(press("ctrl+shift+s"), click("Save with password"), saveAs(bare+"2.ods")),
+		batch(click("Cancel"), saveOver(csv)),
+	)
 	tr.wantTold(2, fmt.Sprintf("the app saved to %q", bare+".ods"))
 	tr.wantTold(3, "would replace a file that it may not", "bare.ods", `cell "A1"`)
+	tr.wantTold(4, "since the app asks", `Window: "Set Password"`)
 	tr.wantSaves(result, 1)
 	tr.wantSaved(csv, "1,2\n")
 }

@@ -103,6 +103,29 @@ func TestFieldsThatAVerbDoesNotTakeAreDropped(t *testing.T) {
 	}
 }
 
+func TestWaysToAskForASave(t *testing.T) {
+	save := action.Action{Verb: action.SaveAs, Path: "/a b.txt", Origin: action.Model}
+	over := save
+	over.Overwrite = true
+	for said, want := range map[string]action.Action{
+		`{"action": "save_as", "path": "/a b.txt", "text": null, "overwrite": false}`: save,
+		`{"action": "save_as", "path": "", "text": "/a b.txt", "overwrite": true}`:    over,
+		`{"action": "saveAs", "filename": "/a b.txt", "overwrite": "yes"}`:            over,
+		`Action: save_as("/a b.txt")`:                                                 save,
+		`{"action": "wait", "path": "/a b.txt", "overwrite": true}`:                   {Verb: action.Wait, Origin: action.Model},
+		`{"action": "save_as", "path": "/a b.txt", "overwrite": "if need be"}`:        {},
+		`{"action": "save_as", "path": ""}`:                                           {},
+	} {
+		var got action.Action
+		if plan, err := planWith(t, &canned{replies: []providers.Reply{{Text: said}}}, Situation{}); err == nil {
+			got = plan.Actions[0]
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", said, got, want)
+		}
+	}
+}
+
 func TestAPictureForAResizingServerNeedsNoResize(t *testing.T) {
 	model := &canned{traits: providers.Traits{Coordinates: providers.Resized}, replies: []providers.Reply{finished}}
 	_, _ = planWith(t, model, Situation{})

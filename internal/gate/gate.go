@@ -100,6 +100,8 @@ type attempt struct {
 	intended, sent bool
 	// mayReplace is set while save_as answers an overwrite question, of which the policy was asked beforehand.
 	mayReplace bool
+	// foresees is set by a verb that knows what each input will bring, and waits for that in place of quiet.
+	foresees bool
 	// broken is set if input failed part of the way.
 	broken bool
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
@@ -14,13 +13,6 @@ import (
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
-)
-
-const (
-	// savePatience is how long an app may show no sign of work before a save is given up.
-	savePatience = 5 * time.Second
-	// longestSave bounds each wait for an app that stays busy.
-	longestSave = time.Minute
 )
 
 // A save is one save_as on its way through an app's dialogs.
@@ -47,8 +39,9 @@ func (g *Gate) saveAs(ctx context.Context, t *attempt) error {
 		return err
 	}
 	s := &save{Gate: g, t: t, file: file, start: t.before}
+	t.foresees = true
 	defer func() { t.before = s.start }() // the effect is that of the whole
-	for _, stage := range []func(context.Context) error{s.clearOverwrite, s.open, s.enterPath, s.follow} {
+	for _, stage := range []func(context.Context) error{s.clearOverwrite, s.open, s.enterPath, s.confirm, s.follow} {
 		if err := stage(ctx); err != nil {
 			return err
 		}
@@ -73,9 +66,8 @@ func (s *save) clearOverwrite(ctx context.Context) error {
 }
 
 func (s *save) enterPath(ctx context.Context) error {
-	t := s.t
 	if field := nameField(s.chooser); field != s.chooser.Focused() {
-		if err := s.click(ctx, t, field.Centre()); err != nil {
+		if err := s.click(ctx, s.t, field.Centre()); err != nil {
 			return err
 		}
 	}
@@ -83,40 +75,65 @@ func (s *save) enterPath(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = s.setDirectly(ctx, t, field, s.file.path); fault.CodeOf(err) == fault.Unsupported {
-		err = s.replaceText(ctx, t, s.file.path)
+	if err = s.setDirectly(ctx, s.t, field, s.file.path); fault.CodeOf(err) == fault.Unsupported {
+		err = s.replaceText(ctx, s.t, s.file.path)
 	}
+	if err != nil || !s.file.isCompletable {
+		return err
+	}
+	// A dialog offers longer names in its own time, and may put the rest of one in the field.
+	if err := s.rest(ctx, timerDelay); err != nil {
+		return err
+	}
+	if field, err = s.focusedName(ctx); err == nil && field.Value != s.file.shown && field.State.Has(platform.Selected) {
+		return s.key(ctx, "delete")
+	}
+	return err
+}
+
+// confirm sends the path off, if the field holds exactly that.
+func (s *save) confirm(ctx context.Context) error {
+	workspace.Await(ctx, nil, s.file.untilRewriteShows())
+	isReady := func(f *som.Frame) bool {
+		field, button := nameField(f), defaultButton(f)
+		return field != nil && field.Value == s.file.shown && (button == nil || !button.State.Has(platform.Disabled))
+	}
+	if err := s.until(ctx, readyTimeout, isReady); err != nil {
+		return err
+	}
+	field, err := s.focusedName(ctx)
 	if err != nil {
 		return err
 	}
-	workspace.Await(ctx, nil, s.file.untilRewriteShows())
-	if field, err = s.focusedName(ctx); err != nil {
-		return err
+	now := s.t.latest()
+	if !isReady(now) {
+		return s.backOut(ctx, s.notTaken("its field holds "+quotePath(field.Value)))
 	}
-	if field.Value != s.file.shown && field.State.Has(platform.Selected) { // it has been completed to a longer name
-		if err := s.key(ctx, "delete"); err != nil {
-			return err
-		}
-		if field, err = s.focusedName(ctx); err != nil {
-			return err
-		}
+	s.answered = append(s.answered, now.Window.ID)
+	// A click is quicker, since GTK shows a button pressed for a while after Enter. But it would only close a list of completions.
+	if button := defaultButton(now); button != nil && !s.file.isCompletable && slices.Equal(layout(now), layout(s.chooser)) {
+		return s.click(ctx, s.t, button.Centre())
 	}
-	if field.Value != s.file.shown {
-		return s.backOut(ctx, fault.New(fault.Unsupported, "the Save dialog does not take the path %s", s.file).
-			WithEvidence("its field holds "+quotePath(field.Value)))
-	}
-	s.answered = append(s.answered, s.chooser.Window.ID)
 	return s.key(ctx, "enter")
+}
+
+func (s *save) notTaken(evidence ...string) error {
+	return fault.New(fault.Unsupported, "the Save dialog does not take the path %s", s.file).WithEvidence(evidence...)
 }
 
 // focusedName returns the Save dialog's field, provided that keys would go to it and not into a document.
 func (s *save) focusedName(ctx context.Context) (*som.Element, error) {
-	now, err := s.enterFront(ctx)
-	if err != nil {
+	isOnField := func(f *som.Frame) bool {
+		return f.Window.ID == s.chooser.Window.ID && f.Focused() != nil && f.Focused() == nameField(f)
+	}
+	if err := s.until(ctx, readyTimeout, isOnField); err != nil {
 		return nil, err
 	}
-	if field := nameField(now); now.Window.ID == s.chooser.Window.ID && field != nil && field == now.Focused() {
-		return field, nil
+	switch now, err := s.enterFront(ctx); {
+	case err != nil:
+		return nil, err
+	case isOnField(now):
+		return now.Focused(), nil
 	}
 	return nil, fault.New(fault.StaleSnapshot, "the Save dialog's field has lost the keyboard")
 }
@@ -124,7 +141,7 @@ func (s *save) focusedName(ctx context.Context) (*som.Element, error) {
 // follow answers what the app asks, until the file has landed or cannot.
 func (s *save) follow(ctx context.Context) error {
 	for {
-		if err := s.until(ctx, savePatience, func(f *som.Frame) bool { return s.asksAnew(f) || s.isOver(f) }); err != nil {
+		if err := s.untilSteady(ctx, func(f *som.Frame) bool { return s.asksAnew(f) || s.isOver(f) }); err != nil {
 			return err
 		}
 		now := s.t.latest()
@@ -173,7 +190,7 @@ func (s *save) conclude(ctx context.Context, now *som.Frame) error {
 		return fault.New(fault.Unsupported, "the app saved to %s, and not to %s", quotePath(stray), s.file).
 			WithHint("give the path an extension that the app knows")
 	case now.Window.ID == s.chooser.Window.ID:
-		return s.backOut(ctx, fault.New(fault.Unsupported, "the Save dialog does not take the path %s", s.file).WithEvidence(newWords(s.chooser, now)...))
+		return s.backOut(ctx, s.notTaken(newWords(s.chooser, now)...))
 	}
 	return fault.New(fault.NotFound, "the app did not write %s", s.file).WithEvidence(newWords(s.start, now)...)
 }
@@ -185,7 +202,7 @@ func (s *save) stopAt(ctx context.Context, dialog *som.Frame) error {
 	case s.asksToReplace(dialog):
 		return s.backOut(ctx, fault.New(fault.Unsupported, "saving to %s would replace a file that it may not: %s", s.file, said).
 			WithHint("give that file's whole name as the path, with overwrite: true"))
-	case isQuestion && s.file.landed() && !s.file.isEmpty():
+	case isQuestion && s.file.landed() && s.file.size() > 0:
 		return nil // an app that is quitting has gone on to its next document
 	case isQuestion:
 		return fault.New(fault.Unsupported, "%s is not saved yet, since the app asks %s", s.file, said).
@@ -200,19 +217,23 @@ func (s *save) stopAt(ctx context.Context, dialog *som.Frame) error {
 func (s *save) backOut(ctx context.Context, why error) error {
 	const most = 3 // a question, a list of completions, and the Save dialog
 	for range most {
-		was := s.t.latest()
-		if front := was.Window; front.ID == s.start.Window.ID || front.ID != s.chooser.Window.ID && front.Owner != s.chooser.Window.ID {
+		if front := s.t.latest().Window; front.ID == s.start.Window.ID || front.ID != s.chooser.Window.ID && front.Owner != s.chooser.Window.ID {
 			break
 		}
-		err := s.key(ctx, "escape")
-		if err == nil {
-			err = s.until(ctx, savePatience, func(f *som.Frame) bool { return !slices.Equal(layout(f), layout(was)) })
-		}
-		if err != nil {
+		if err := s.escape(ctx); err != nil {
 			return err
 		}
 	}
 	return why
+}
+
+// escape closes the menu or dialog in front.
+func (s *save) escape(ctx context.Context) error {
+	was := layout(s.t.latest())
+	if err := s.key(ctx, "escape"); err != nil {
+		return err
+	}
+	return s.untilSteady(ctx, func(f *som.Frame) bool { return !slices.Equal(layout(f), was) })
 }
 
 // key presses a key in the window that the save last saw in front.
@@ -236,21 +257,4 @@ func (s *save) enterFront(ctx context.Context) (*som.Frame, error) {
 		t.guarded = t.before // a guard speaks of the window where the step began, and has held there
 	}
 	return t.before, nil
-}
-
-// until waits for something to hold of the latest frame, or for the app to have been idle for patience.
-// It also looks when nothing is painted, since neither a file nor a tree announces itself.
-func (s *save) until(ctx context.Context, patience time.Duration, holds func(*som.Frame) bool) error {
-	const glance = 50 * time.Millisecond
-	began := time.Now()
-	for active := began; !holds(s.t.latest()) && time.Since(active) < patience && time.Since(began) < longestSave; {
-		was := s.t.latest()
-		if err := s.await(ctx, s.t, glance); err != nil {
-			return err
-		}
-		if now := s.t.latest(); now.Gap == platform.Hung || now.Window.ID != was.Window.ID || showsProgress(now) {
-			active = time.Now()
-		}
-	}
-	return nil
 }

@@ -24,8 +24,8 @@ func isChooser(f *som.Frame) bool { return isDialog(f) && nameField(f) != nil &&
 
 // isSaveDialog needs a word, except in GTK: other toolkits lay out Open and Save alike.
 func isSaveDialog(f *som.Frame) bool {
-	confirmsSave := func(e *som.Element) bool { return e.State.Has(platform.Default) && saveWord.MatchString(e.Name) }
-	return isChooser(f) && (isGTKSave(f) || saveWord.MatchString(f.Window.Title) || slices.ContainsFunc(buttonsOf(f), confirmsSave))
+	button := defaultButton(f)
+	return isChooser(f) && (isGTKSave(f) || saveWord.MatchString(f.Window.Title) || button != nil && saveWord.MatchString(button.Name))
 }
 
 // isGTKSave knows a chooser by its name field, which stands above both the places and the files.
@@ -53,7 +53,7 @@ func (s *save) answerTo(dialog *som.Frame) *som.Element {
 	switch {
 	case s.asksToReplace(dialog):
 		// The app may mean another file, having added an extension.
-		if s.file.existed() && namesFile(dialog, filepath.Base(s.file.shown)) {
+		if s.file.existed() && s.namesFile(dialog) {
 			return s.replaceButton(dialog)
 		}
 	case isOffice && len(buttons) == 2 && odf >= 0: // ODF, or the format that the path asks for?
@@ -73,19 +73,21 @@ func (s *save) replaceButton(dialog *som.Frame) *som.Element {
 		control, _ := policy.Irreversible(dialog, e)
 		return control.Deed == policy.Replace
 	})
-	if replaces == nil && len(buttons) == 2 && dialog.Window.Owner == s.chooser.Window.ID && isGTKSave(s.chooser) && namesFile(dialog, filepath.Base(s.file.shown)) {
+	if replaces == nil && len(buttons) == 2 && dialog.Window.Owner == s.chooser.Window.ID && isGTKSave(s.chooser) && s.namesFile(dialog) {
 		return buttons[1]
 	}
 	return replaces
 }
 
-// namesFile reports whether a dialog has a file's whole name: "a" is not in "a.ods", nor in "A file named".
-func namesFile(dialog *som.Frame, name string) bool {
+// namesFile reports whether a dialog has the file's whole name. That of "A" is not in "A.ods", nor in GTK's "A file named".
+func (s *save) namesFile(dialog *som.Frame) bool {
 	const quote = `["'\p{Pi}\p{Pf}„‚「」]`
-	name = regexp.QuoteMeta(spelling.Plain(name))
-	// Qt has it bare, at the start or after its folder.
-	whole := regexp.MustCompile(`(` + quote + ` ?|/)` + name + ` ?` + quote + `|(^|/)` + name + `( |$)`)
-	return slices.ContainsFunc(wordsOf(dialog), func(text string) bool { return whole.MatchString(spelling.Plain(text)) })
+	name := regexp.QuoteMeta(spelling.Plain(s.Veil.Redact(filepath.Base(s.file.path))))
+	pattern := `(` + quote + ` ?|/)` + name + ` ?` + quote
+	if !isGTKSave(s.chooser) { // Qt does not quote it
+		pattern += `|(^|[ /])` + name + `( |$)`
+	}
+	return regexp.MustCompile(pattern).MatchString(spelling.Plain(strings.Join(wordsOf(dialog), " ")))
 }
 
 func first(elements []*som.Element, fits func(*som.Element) bool) *som.Element {
@@ -105,6 +107,10 @@ func partsOf(f *som.Frame, roles ...platform.Role) []*som.Element {
 func buttonsOf(f *som.Frame) []*som.Element { return partsOf(f, platform.RoleButton) }
 func listsOf(f *som.Frame) []*som.Element   { return partsOf(f, platform.RoleList, platform.RoleTable) }
 func showsProgress(f *som.Frame) bool       { return len(partsOf(f, platform.RoleProgress)) > 0 }
+
+func defaultButton(f *som.Frame) *som.Element {
+	return first(buttonsOf(f), func(e *som.Element) bool { return e.State.Has(platform.Default) })
+}
 
 func linesOf(f *som.Frame) []*som.Element {
 	return slices.DeleteFunc(partsOf(f, platform.RoleTextbox), func(e *som.Element) bool { return !takesText(e) || e.State.Has(platform.Multiline) })

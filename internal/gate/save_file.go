@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
@@ -21,11 +23,13 @@ type destination struct {
 	was fs.FileInfo
 	// namesakes is the files whose names differ from it only in their extension.
 	namesakes map[string]fs.FileInfo
+	// isCompletable is set if a name in the folder begins with the file's.
+	isCompletable bool
 }
 
 func newDestination(path, shown string) (*destination, error) {
 	d := &destination{path: path, shown: shown}
-	if !filepath.IsAbs(path) || strings.ContainsFunc(path, unicode.IsControl) {
+	if !filepath.IsAbs(path) || strings.ContainsFunc(path, unicode.IsControl) || !utf8.ValidString(path) {
 		return nil, fault.New(fault.Unsupported, "%s is not a whole path; give it from the root, on one line", d)
 	}
 	folder, folderErr := os.Stat(filepath.Dir(path))
@@ -41,6 +45,9 @@ func newDestination(path, shown string) (*destination, error) {
 		return nil, fault.New(fault.Unsupported, "%s is not an ordinary file", d)
 	}
 	d.was, d.namesakes = was, d.listNamesakes()
+	d.isCompletable = slices.ContainsFunc(d.neighbours(), func(e fs.DirEntry) bool {
+		return strings.HasPrefix(strings.ToLower(e.Name()), strings.ToLower(filepath.Base(path)))
+	})
 	return d, nil
 }
 
@@ -53,9 +60,12 @@ func (d *destination) landed() bool {
 	return err == nil && wasWritten(d.was, now)
 }
 
-func (d *destination) isEmpty() bool {
-	now, err := os.Stat(d.path)
-	return err != nil || now.Size() == 0
+// size is 0 for a file that is not there.
+func (d *destination) size() int64 {
+	if now, err := os.Stat(d.path); err == nil {
+		return now.Size()
+	}
+	return 0
 }
 
 // untilRewriteShows is how long a rewrite could still get the old file's time, where a disk counts in seconds, or as FAT does in twos.
@@ -79,10 +89,8 @@ func (d *destination) stray() (shown string, found bool) {
 
 // listNamesakes has each file by what follows the common stem, such as ".ods" or ".txt.ods".
 func (d *destination) listNamesakes() map[string]fs.FileInfo {
-	folder, name := filepath.Split(d.path)
-	entries, _ := os.ReadDir(folder) // one that cannot be listed may still be saved to
-	found := map[string]fs.FileInfo{}
-	for _, entry := range entries {
+	name, found := filepath.Base(d.path), map[string]fs.FileInfo{}
+	for _, entry := range d.neighbours() {
 		extension, fits := strings.CutPrefix(entry.Name(), withoutExtension(name))
 		if !fits || entry.Name() == name || !strings.HasPrefix(extension, ".") {
 			continue
@@ -92,6 +100,11 @@ func (d *destination) listNamesakes() map[string]fs.FileInfo {
 		}
 	}
 	return found
+}
+
+func (d *destination) neighbours() []fs.DirEntry {
+	entries, _ := os.ReadDir(filepath.Dir(d.path)) // a folder that cannot be listed may still be saved to
+	return entries
 }
 
 func wasWritten(was, now fs.FileInfo) bool {

@@ -27,7 +27,7 @@ func (s *save) open(ctx context.Context) error {
 	}
 	const deepestMenu = 3
 	for i := 0; i < deepestMenu && hasOpenMenu(s.t.latest()); i++ { // it would take the shortcut for itself
-		if err := s.key(ctx, "escape"); err != nil {
+		if err := s.escape(ctx); err != nil {
 			return err
 		}
 	}
@@ -36,7 +36,11 @@ func (s *save) open(ctx context.Context) error {
 		return err
 	}
 	opened := func(f *som.Frame) bool { return f.Window.ID != s.start.Window.ID && isChooser(f) }
-	if err := s.until(ctx, patience, func(f *som.Frame) bool { return opened(f) || s.asksAnew(f) }); err != nil {
+	err = s.until(ctx, patience, func(f *som.Frame) bool { return opened(f) && f.Focused() != nil || s.asksAnew(f) })
+	if err == nil && !opened(s.t.latest()) { // a dialog that is half built is no answer yet
+		err = s.rest(ctx, timerDelay)
+	}
+	if err != nil {
 		return err
 	}
 	switch now := s.t.latest(); {
@@ -111,7 +115,7 @@ func (s *save) clickInMenu(ctx context.Context, menu *som.Element, name string) 
 	if err := s.click(ctx, s.t, menu.Centre()); err != nil {
 		return err
 	}
-	if err := s.until(ctx, savePatience, hasOpenMenu); err != nil {
+	if err := s.untilSteady(ctx, hasOpenMenu); err != nil {
 		return err
 	}
 	items := inSight(s.t.latest())

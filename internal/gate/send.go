@@ -39,7 +39,7 @@ func (g *Gate) watch(ctx context.Context, t *attempt, do func() error) error {
 	if code := fault.CodeOf(err); err != nil && code != fault.FocusFailed && code != fault.StaleSnapshot {
 		return err // where typing was only cut short, a look tells how far it got
 	}
-	after, waited, settleErr := g.Workspace.Settle(ctx, from, changed)
+	after, waited, settleErr := g.settle(ctx, t, from, changed)
 	t.after, t.Settling = after, t.Settling+waited
 	return cmp.Or(settleErr, err)
 }
