@@ -91,6 +91,10 @@ type attempt struct {
 	// approved is what a person has said yes to.
 	approved       []policy.Question
 	intended, sent bool
+	// mayReplace is set while save_as answers an overwrite question, of which the policy was asked beforehand.
+	mayReplace bool
+	// foresees is set by a verb that knows what each input will bring, and waits for that in place of quiet.
+	foresees bool
 	// broken is set if input failed part of the way.
 	broken bool
 	// guessing is set once an exact step's target has been given up on, and left to the model.
