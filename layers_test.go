@@ -16,7 +16,7 @@ var layers = []string{
 	"planner reflect internal/report",
 	"internal/gate internal/check",
 	"som/locate internal/workspace",
-	"internal/trace internal/policy",
+	"internal/trace internal/policy internal/notation",
 	"action som platform/desktop internal/secret",
 	"platform/x11",
 	"platform/internal",

@@ -85,7 +85,7 @@ func quoteList(words []string) string {
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
-// String is the check as [ParseCheck] reads it, without its timeout.
+// String is the check as it is written after --expect, without its timeout.
 func (c Check) String() string {
 	var parts []string
 	for _, clause := range c.clauses() {

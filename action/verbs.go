@@ -1,7 +1,7 @@
 // Package action holds verbs, targets, checks and effects, as data.
 //
 // [Verbs] is the one table of what can be done, [Action.Validate] holds an
-// action to it, and [ParseCheck] reads what must be true at the end.
+// action to it, and a [Check] is what must be true at the end.
 package action
 
 import "slices"

@@ -19,10 +19,10 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/home"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/running"
 	"github.com/runtask/runtask/internal/secret"
-	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/providers"
 )
@@ -156,7 +156,7 @@ func (t Task) Validate() error {
 		return err
 	}
 	for _, line := range t.Launch {
-		if _, err := workspace.SplitCommand(line); err != nil {
+		if _, err := notation.SplitCommand(line); err != nil {
 			return err
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/loop"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -86,7 +86,7 @@ func (tr *trial) allow(grants ...string) *trial {
 
 func (tr *trial) expect(checks ...string) *trial {
 	for _, source := range checks {
-		check, err := action.ParseCheck(source)
+		check, err := notation.ParseCheck(source)
 		if err != nil {
 			tr.Fatal(err)
 		}

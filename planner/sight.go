@@ -8,6 +8,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/planner/internal/reply"
 	"github.com/runtask/runtask/providers"
 	"github.com/runtask/runtask/som"
@@ -92,7 +93,7 @@ func guardFrom(written string) (*action.Check, error) {
 	if !strings.HasPrefix(written, "{") {
 		return &action.Check{Looks: excerpt.Cut(excerpt.Line(written), 500), Origin: action.Model}, nil
 	}
-	guard, err := action.ParseCheck(written)
+	guard, err := notation.ParseCheck(written)
 	for check := &guard; check != nil; check = check.Not {
 		check.Origin = action.Model
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/loop"
 	"github.com/runtask/runtask/platform"
@@ -141,7 +141,7 @@ func (c *taskCommand) task(goal string) (loop.Task, error) {
 		}
 	}
 	for _, source := range c.expect {
-		check, err := action.ParseCheck(source)
+		check, err := notation.ParseCheck(source)
 		if err != nil {
 			return task, err
 		}

@@ -11,12 +11,13 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/internal/notation"
 )
 
 func wantVerdicts(t *testing.T, checker *check.Checker, verdicts map[string]bool) {
 	t.Helper()
 	for source, want := range verdicts {
-		parsed, err := action.ParseCheck(source)
+		parsed, err := notation.ParseCheck(source)
 		if err != nil {
 			t.Fatal(err)
 		}

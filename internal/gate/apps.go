@@ -7,8 +7,8 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/policy"
-	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -50,7 +50,7 @@ func (g *Gate) launch(ctx context.Context, t *attempt) error {
 }
 
 func (g *Gate) launchLine(ctx context.Context, t *attempt) error {
-	words, err := workspace.SplitCommand(t.Action.App)
+	words, err := notation.SplitCommand(t.Action.App)
 	if err != nil {
 		return err
 	}

@@ -5,22 +5,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/platform"
 )
-
-// SplitCommand splits a command line into words as a shell would, but expands and runs nothing.
-func SplitCommand(line string) ([]string, error) {
-	var parser shellwords.Parser
-	words, err := parser.Parse(line)
-	if err != nil || len(words) == 0 || parser.Position >= 0 {
-		return nil, fault.New(fault.Usage, "cannot split %q into a program and its arguments", line).
-			WithHint("no shell is used: close every quote, and quote words that have any of ; & | < > ( )")
-	}
-	return words, nil
-}
 
 // Open starts what the user named and joins the windows that they named, or with neither, the front window.
 func (ws *Workspace) Open(ctx context.Context, launch, windows []string) error {
@@ -28,7 +16,7 @@ func (ws *Workspace) Open(ctx context.Context, launch, windows []string) error {
 		return ws.adoptFront(ctx)
 	}
 	for _, line := range launch {
-		words, err := SplitCommand(line)
+		words, err := notation.SplitCommand(line)
 		if err == nil {
 			err = ws.Start(ctx, platform.Command{Args: words, Env: ws.Env, Dir: ws.Dir})
 		}
