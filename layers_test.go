@@ -12,6 +12,7 @@ const module = "github.com/runtask/runtask/"
 // layers runs from the top, as the table in docs/architecture.md does.
 var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
+	"internal/goal",
 	"loop internal/exam internal/settings",
 	"planner reflect internal/report",
 	"internal/gate internal/check",

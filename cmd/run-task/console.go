@@ -28,7 +28,9 @@ type console struct {
 	colours               termenv.Profile
 	// live is set if standard error is a terminal, and interactive if a person can also answer.
 	live, interactive bool
-	steps             int
+	// inActions is set in GitHub Actions, which obeys some lines of a log.
+	inActions bool
+	steps     int
 
 	mu      sync.Mutex
 	waiting context.CancelFunc
@@ -38,6 +40,7 @@ type console struct {
 func newConsole(stdin, stdout, stderr *os.File) *console {
 	c := &console{stdin: stdin, stdout: stdout, stderr: stderr, lines: bufio.NewReader(stdin), colours: termenv.Ascii}
 	c.live = isTerminal(stderr) && os.Getenv("TERM") != "dumb"
+	c.inActions = os.Getenv("GITHUB_ACTIONS") == "true"
 	c.interactive = isTerminal(stderr) && isTerminal(stdin)
 	if c.live && os.Getenv("NO_COLOR") == "" {
 		c.colours = termenv.ANSI
@@ -55,7 +58,8 @@ func (c *console) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.wipe()
-	return c.stderr.Write(p)
+	_, err := c.stderr.WriteString(c.defuse(string(p)))
+	return len(p), err
 }
 
 func (c *console) wipe() {
@@ -137,7 +141,7 @@ func (c *console) notice(message string) { c.log.Warn(excerpt.Line(message)) }
 // say prints a line of the result.
 func (c *console) say(format string, args ...any) {
 	c.idle()
-	fmt.Fprintf(c.stdout, format+"\n", args...)
+	fmt.Fprintln(c.stdout, c.defuse(fmt.Sprintf(format, args...)))
 }
 
 func (c *console) json(value any) {

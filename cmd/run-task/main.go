@@ -56,7 +56,7 @@ func run(args []string) int {
 		err = fault.New(fault.Usage, "%w", err).WithHint("see %s --help", command.CommandPath())
 	}
 	result := loop.Unstarted(err)
-	if command == root && (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) {
+	if (command == root || command.Name() == "goal") && (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) {
 		out.json(result)
 	}
 	out.failure(result.Error)

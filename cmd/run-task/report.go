@@ -39,6 +39,8 @@ func (c *console) step(s loop.Step) {
 		line += c.faint(" — " + excerpt.Cut(s.Note, 100))
 	}
 	switch {
+	case s.Skipped:
+		line += c.faint(" [skipped]")
 	case s.Effect == action.NotSent && len(s.Seen) == 0:
 		line += " [not sent]"
 	case s.Effect == action.NotSent:
@@ -59,15 +61,27 @@ func (c *console) step(s loop.Step) {
 }
 
 func (c *console) result(r loop.Result, asJSON bool) {
+	c.ending(r)
+	c.outcome(r, asJSON)
+	if asJSON {
+		c.json(r)
+	}
+}
+
+// ending says what went wrong, if anything, and where the evidence is.
+func (c *console) ending(r loop.Result) {
 	if r.Error != nil {
 		c.failure(r.Error)
 	}
 	if r.RunDir != "" {
 		fmt.Fprintln(c, c.faint("trace: "+r.RunDir))
 	}
-	if asJSON {
+}
+
+// outcome prints the answer and the last line, which go to standard error beside JSON.
+func (c *console) outcome(r loop.Result, besideJSON bool) {
+	if besideJSON {
 		fmt.Fprintln(c, lastLine(r, string(r.Status)))
-		c.json(r)
 		return
 	}
 	for line := range strings.Lines(r.Answer) {
@@ -87,12 +101,18 @@ func lastLine(r loop.Result, status string) string {
 	case loop.ByModel:
 		why = "by the model's separate look; --expect is surer"
 	}
+	if why != "" {
+		status += " (" + why + ")"
+	}
+	if r.ModelCalls == 0 {
+		return fmt.Sprintf("%s: %s, no model call, %s", status, count(len(r.Steps), "step"), seconds(r.Time.Total))
+	}
 	about := ""
 	if r.Tokens.Estimated {
 		about = "about "
 	}
-	return fmt.Sprintf("%s (%s): %s, %s, %s%d tokens in and %d out, %s (model %s, settling %s)",
-		status, why, count(len(r.Steps), "step"), count(r.ModelCalls, "model call"), about, r.Tokens.Input, r.Tokens.Output,
+	return fmt.Sprintf("%s: %s, %s, %s%d tokens in and %d out, %s (model %s, settling %s)",
+		status, count(len(r.Steps), "step"), count(r.ModelCalls, "model call"), about, r.Tokens.Input, r.Tokens.Output,
 		seconds(r.Time.Total), seconds(r.Time.Model), seconds(r.Time.Settling))
 }
 

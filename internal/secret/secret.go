@@ -109,9 +109,18 @@ var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
 
 // CheckPlaceholders catches a slip in a secret's name, which would be typed as it stands.
 func (s Set) CheckPlaceholders(text string) error {
+	var names []string
+	for _, secret := range s.secrets {
+		names = append(names, secret.name)
+	}
+	return CheckNames(text, names)
+}
+
+// CheckNames is [Set.CheckPlaceholders] for secrets whose values are not known yet.
+func CheckNames(text string, names []string) error {
 	for _, written := range placeholder.FindAllString(text, -1) {
-		if known := s.Placeholders(); len(known) > 0 && !slices.Contains(known, written) {
-			return fault.New(fault.NotFound, "there is no secret %s, only %s", written, strings.Join(known, ", "))
+		if len(names) > 0 && !slices.Contains(names, strings.Trim(written, "{}")) {
+			return fault.New(fault.NotFound, "there is no secret %s, only {{%s}}", written, strings.Join(names, "}}, {{"))
 		}
 	}
 	return nil

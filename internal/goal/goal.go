@@ -1,0 +1,152 @@
+// Package goal reads, validates and runs goal files.
+//
+// [Find] lists the files, [Load] reads one and finds all its mistakes, and a [Runner] runs a set.
+// docs/goals.md describes the format.
+package goal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
+	"github.com/runtask/runtask/internal/textfile"
+)
+
+const (
+	// version is the newest format that is read. A file that names none is of version 1.
+	version  = 1
+	maxBytes = 256 << 10
+)
+
+// A Goal is a file with no mistakes.
+type Goal struct {
+	Name string
+	// File is the path as it was given.
+	File string
+	// Secrets is the names of the environment variables that it needs.
+	Secrets []string
+	// NeedsModel is set if it has a sentence to carry out or to judge.
+	NeedsModel bool
+
+	text string
+	root *notation.Node
+	// path is File made absolute, and given is the variables from outside.
+	path  string
+	given map[string]string
+}
+
+// A Mistake is what is wrong at one place of a file.
+type Mistake struct {
+	File string
+	notation.Mistake
+	// Source is the line that it is on.
+	Source string
+}
+
+// Located returns the error with its file, line and column before it.
+func (m Mistake) Located() *fault.Error {
+	if m.Line == 0 {
+		return fault.From(fmt.Errorf("%s: %w", m.File, m.Error))
+	}
+	return fault.From(fmt.Errorf("%s:%d:%d: %w", m.File, m.Line, m.Column, m.Error))
+}
+
+// Load reads a goal, with vars in place of its own variables. It returns either the goal or its mistakes.
+func Load(file string, vars map[string]string) (*Goal, []Mistake) {
+	g := &Goal{File: file, given: vars}
+	var err error
+	if g.text, err = textfile.Read(file, maxBytes); err == nil {
+		g.path, err = filepath.Abs(file)
+	}
+	if err != nil {
+		return nil, []Mistake{{File: file, Mistake: notation.Mistake{Error: fault.New(fault.Usage, "cannot read it: %w", withoutPath(err))}}}
+	}
+	root, mistake := notation.Parse(g.text)
+	if mistake != nil {
+		return nil, g.locate(*mistake)
+	}
+	g.root = root
+	v := validator{reader: newReader(g, notation.Value{Later: true})}
+	s := v.validate()
+	if len(v.Mistakes) > 0 {
+		return nil, g.locate(v.Mistakes...)
+	}
+	g.Name, g.Secrets, g.NeedsModel = s.name, s.secrets, v.needsModel
+	return g, nil
+}
+
+func withoutPath(err error) error {
+	if ofPath, ok := errors.AsType[*fs.PathError](err); ok {
+		return ofPath.Err
+	}
+	return err
+}
+
+// locate puts mistakes in the file's order, and tells once of one that aliases repeat.
+func (g *Goal) locate(found ...notation.Mistake) (mistakes []Mistake) {
+	slices.SortStableFunc(found, func(a, b notation.Mistake) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Message, b.Message))
+	})
+	lines := strings.Split(g.text, "\n")
+	for _, m := range slices.CompactFunc(found, func(a, b notation.Mistake) bool { return a.Place == b.Place && a.Message == b.Message }) {
+		mistakes = append(mistakes, Mistake{g.File, m, lines[min(m.Line, len(lines))-1]})
+	}
+	return mistakes
+}
+
+// Uses reports whether the goal declares a variable or refers to it.
+func (g *Goal) Uses(name string) bool {
+	declared := g.root.Get("vars")
+	return declared != nil && declared.Get(name) != nil || slices.Contains(notation.References(g.root), name)
+}
+
+// Find returns the goal files at paths, each once: files as they are named, and in
+// folders, all YAML and JSON files at any depth, apart from what begins with . or _.
+func Find(paths []string) (files []string, err error) {
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, err := filesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range found {
+			if whole, _ := filepath.Abs(file); !seen[whole] {
+				files, seen[whole] = append(files, file), true
+			}
+		}
+	}
+	return files, nil
+}
+
+func filesAt(path string) (files []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // Load tells of it, beside the other files' mistakes
+	}
+	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		base := strings.ToLower(entry.Name())
+		switch isHidden := name != "." && strings.ContainsAny(base[:1], "._"); {
+		case isHidden && entry.IsDir():
+			return fs.SkipDir
+		case !isHidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(base)) && !strings.HasSuffix(base, ".schema.json"):
+			files = append(files, filepath.Join(path, name))
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, fault.New(fault.Usage, "cannot read the folder %s: %w", path, err)
+	case len(files) == 0:
+		return nil, fault.New(fault.Usage, "%s has no .yaml, .yml or .json file", path).WithHint("run-task goal --new %s writes one", filepath.Join(path, "first.yaml"))
+	}
+	return files, nil
+}

@@ -1,0 +1,165 @@
+package goal
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/runtask/runtask/fault"
+)
+
+const ledgerVersion = 1
+
+// A standing is how far a row has got. One that has none may be entered.
+type standing string
+
+const (
+	untouched standing = ""
+	// sending is on disk before any step that could make the app take the row.
+	sending standing = "sending"
+	entered standing = "entered"
+)
+
+// A line of a ledger is its head, the start of a loop, or the new standing of a row.
+type line struct {
+	Version int    `json:"version,omitempty"`
+	Goal    string `json:"goal,omitempty"`
+	Workdir string `json:"workdir,omitempty"`
+
+	// Loop counts a goal's for_each steps from 1. Columns are those by which its rows are known.
+	Loop    int      `json:"loop,omitempty"`
+	Columns []string `json:"columns,omitempty"`
+
+	// Row is a hash of those cells, so that rows may be moved and added.
+	Row      string   `json:"row,omitempty"`
+	Standing standing `json:"standing,omitempty"`
+}
+
+// A ledger remembers, past any crash, which rows a goal's last run has entered.
+type ledger struct {
+	path string
+	head line
+	// isBegun is set once the file is this run's to add to.
+	isBegun bool
+	columns map[int][]string
+	rows    map[int]map[string]standing
+}
+
+// newLedger returns an empty one. The file of an earlier run stays until a row is reached.
+func newLedger(home string, g *Goal) *ledger {
+	name := fmt.Sprintf("%.12x.jsonl", sha256.Sum256([]byte(g.path)))
+	return &ledger{
+		path: filepath.Join(home, "rows", name), head: line{Version: ledgerVersion, Goal: g.path},
+		columns: map[int][]string{}, rows: map[int]map[string]standing{},
+	}
+}
+
+// resume takes up the file of the last run, if there is one.
+func (l *ledger) resume() error {
+	text, err := os.ReadFile(l.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for written := range strings.Lines(string(text)) {
+		var next line
+		if json.Unmarshal([]byte(written), &next) != nil {
+			continue // a line that a crash tore was not acted on
+		}
+		if next.Version > ledgerVersion {
+			return fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", l.path, next.Version, ledgerVersion).WithHint("upgrade run-task")
+		}
+		l.apply(next)
+	}
+	return cannotKeep(err)
+}
+
+// settle takes a person's word for the rows that may have gone in.
+func (l *ledger) settle(as Unsure) (err error) {
+	now, isSaid := map[Unsure]standing{EnterAgain: untouched, CountDone: entered}[as]
+	for loop, rows := range l.rows {
+		for key, was := range rows {
+			if isSaid && was == sending {
+				err = cmp.Or(err, l.add(line{Loop: loop, Row: key, Standing: now}))
+			}
+		}
+	}
+	return err
+}
+
+func (l *ledger) apply(next line) {
+	switch {
+	case next.Version != 0:
+		l.head, l.isBegun = next, true
+	case l.rows[next.Loop] == nil:
+		l.columns[next.Loop], l.rows[next.Loop] = next.Columns, map[string]standing{}
+	default:
+		l.rows[next.Loop][next.Row] = next.Standing
+	}
+}
+
+// keysOf names each row of a loop's table, and opens the loop if it is new. Equal rows are told apart by their turn.
+func (l *ledger) keysOf(loop int, t *table, columns []string) (keys []string, err error) {
+	if l.rows[loop] == nil {
+		err = l.add(line{Loop: loop, Columns: columns})
+	}
+	turns := map[string]int{}
+	for _, cells := range t.rows {
+		var known []string
+		for _, column := range l.columns[loop] {
+			known = append(known, t.cell(cells, column))
+		}
+		hash := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q", known)))
+		turns[hash]++
+		keys = append(keys, fmt.Sprint(hash, "-", turns[hash]))
+	}
+	return keys, err
+}
+
+// missing counts the rows that were entered, and are not among keys.
+func (l *ledger) missing(loop int, keys []string) (count int) {
+	for _, s := range l.rows[loop] {
+		if s == entered {
+			count++
+		}
+	}
+	for _, key := range keys {
+		if l.rows[loop][key] == entered {
+			count--
+		}
+	}
+	return count
+}
+
+func (l *ledger) add(next line) error {
+	lines, flags := []line{next}, os.O_WRONLY|os.O_CREATE|os.O_APPEND
+	if !l.isBegun {
+		lines, flags = []line{l.head, next}, flags|os.O_TRUNC
+	}
+	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
+		return cannotKeep(err)
+	}
+	file, err := os.OpenFile(l.path, flags, 0o600)
+	if err != nil {
+		return cannotKeep(err)
+	}
+	for _, next := range lines {
+		encoded, _ := json.Marshal(next)
+		_, writeErr := fmt.Fprintf(file, "\n%s", encoded) // the newline first ends a torn line
+		err = cmp.Or(err, writeErr)
+		l.apply(next)
+	}
+	return cannotKeep(cmp.Or(err, file.Sync(), file.Close()))
+}
+
+func cannotKeep(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.New(fault.Usage, "cannot keep the record of rows: %w", err).WithHint("set RUN_TASK_HOME to a folder that has room")
+}

@@ -1,0 +1,183 @@
+package goal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
+	"github.com/runtask/runtask/internal/trace"
+	"github.com/runtask/runtask/loop"
+)
+
+// teardownTimeout is for each command of teardown that names none, since the goal's own time may be up.
+const teardownTimeout = time.Minute
+
+// A play is one attempt at a goal, under way.
+type play struct {
+	*reader
+	script  script
+	session *loop.Session
+	ledger  *ledger
+	// dir is where relative paths start.
+	dir    string
+	redact func(string) string
+
+	part  string
+	loops int
+	// entry is the row that is being entered, or nil.
+	entry *entry
+	rows  []trace.Row
+	// failedAt is the line of the first step that failed.
+	failedAt int
+}
+
+// run goes through the whole goal. Teardown comes whatever has happened.
+func (p *play) run(ctx context.Context) error {
+	err := p.session.Fail(ctx, p.work(ctx))
+	p.part, p.entry = "teardown", nil
+	for _, n := range p.script.teardown {
+		tidyErr := p.at(context.WithoutCancel(ctx), n, func(ctx context.Context) error {
+			s := p.step(n)
+			s.timeout = cmp.Or(s.timeout, teardownTimeout)
+			return p.take(ctx, n, s)
+		})
+		if err == nil {
+			err = tidyErr
+		} else if tidyErr != nil {
+			err = fault.From(err).WithEvidence("teardown failed too: " + tidyErr.Error())
+		}
+	}
+	return err
+}
+
+func (p *play) work(ctx context.Context) error {
+	p.part = "setup"
+	if err := p.steps(ctx, p.script.setup); err != nil {
+		return err
+	}
+	p.part = "launch"
+	for _, app := range p.script.launch {
+		if err := p.at(ctx, app.node, func(ctx context.Context) error { return p.session.Launch(ctx, app.Command) }); err != nil {
+			return err
+		}
+	}
+	if err := p.steps(ctx, p.script.windows); err != nil {
+		return err
+	}
+	p.part = "steps"
+	return p.steps(ctx, p.script.steps)
+}
+
+// steps takes each in turn. The checks that come straight after a sentence are what the model must bring about.
+func (p *play) steps(ctx context.Context, nodes []*notation.Node) error {
+	for len(nodes) > 0 {
+		n := nodes[0]
+		nodes = nodes[1:]
+		if n == p.script.final {
+			p.part = "expect"
+		}
+		s := p.step(n)
+		for s.sentence != "" && len(nodes) > 0 && nodes[0].Get("expect") != nil {
+			s.checks, nodes = append(s.checks, p.step(nodes[0]).timedChecks()...), nodes[1:]
+		}
+		if err := p.at(ctx, n, func(ctx context.Context) error { return p.take(ctx, n, s) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A placedError has its place in its message already.
+type placedError struct{ error }
+
+func (e placedError) Unwrap() error { return e.error }
+
+// at does the work of a node, and gives its place to the trace and to any error.
+func (p *play) at(ctx context.Context, n *notation.Node, work func(context.Context) error) error {
+	source, place := trace.Source{At: p.placeOf(n), Part: p.part}, fmt.Sprintf("%s:%d", p.goal.File, n.Line)
+	if p.entry != nil {
+		source.Row, place = p.entry.number, fmt.Sprintf("%s: row %d", place, p.entry.number)
+	}
+	err := cmp.Or(ctx.Err(), p.session.Annotate("source", source))
+	if err == nil {
+		err = work(ctx)
+	}
+	if _, isPlaced := errors.AsType[placedError](err); err == nil || isPlaced {
+		return err
+	}
+	p.failedAt = cmp.Or(p.failedAt, n.Line)
+	return placedError{fmt.Errorf("%s: %w", place, cmp.Or(context.Cause(ctx), err))}
+}
+
+func (p *play) placeOf(n *notation.Node) string {
+	return fmt.Sprintf("%s:%d", filepath.Base(p.goal.File), n.Line)
+}
+
+func (p *play) take(ctx context.Context, n *notation.Node, s step) error {
+	if err := p.firstMistake(); err != nil {
+		return err
+	}
+	switch {
+	case s.each != nil:
+		return p.forEach(ctx, n, s.each)
+	case s.sentence == "" && s.checks != nil:
+		return p.session.Expect(ctx, s.timedChecks()...)
+	case s.exact.Verb == action.Type && s.exact.Text == "":
+		return nil // as for an empty cell
+	}
+	return p.entry.track(n, s, func() (mayHaveSent bool, err error) {
+		if s.exact.Verb != "" {
+			return p.act(ctx, s)
+		}
+		return true, p.perform(ctx, s)
+	})
+}
+
+func (s step) timedChecks() []action.Check {
+	for i := range s.checks {
+		s.checks[i].Timeout = cmp.Or(s.checks[i].Timeout, s.timeout)
+	}
+	return s.checks
+}
+
+func (p *play) act(ctx context.Context, s step) (mayHaveSent bool, err error) {
+	if s.exact.Verb == action.SaveAs {
+		s.exact.Path = within(p.dir, s.exact.Path)
+	}
+	taken, err := p.session.Act(ctx, loop.Exact{Action: s.exact, Optional: s.optional, Timeout: s.timeout})
+	if name := s.exact.As; name != "" {
+		kept := notation.Value{IsData: true}
+		if !taken.Skipped { // or the last row's text would stand in
+			kept.Text = p.session.Kept(name)
+		}
+		p.vars[name] = kept
+	}
+	return taken.Effect != action.NotSent, err
+}
+
+// perform carries out a sentence or a command, within its own time.
+func (p *play) perform(ctx context.Context, s step) error {
+	limited := ctx
+	if s.timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeoutCause(ctx, s.timeout,
+			fault.New(fault.Code(loop.LimitReached), "the step's time limit of %s was reached", s.timeout).WithHint("raise its timeout"))
+		defer cancel()
+	}
+	var err error
+	if s.sentence != "" {
+		err = p.session.Do(limited, s.sentence, s.checks...)
+	} else {
+		err = p.session.Exec(limited, s.command...)
+	}
+	if err == nil || s.optional {
+		return ctx.Err()
+	}
+	return cmp.Or(context.Cause(limited), err)
+}

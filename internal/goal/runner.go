@@ -1,0 +1,165 @@
+package goal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
+	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/trace"
+	"github.com/runtask/runtask/loop"
+)
+
+// A Runner runs goals, each attempt on a desktop of its own asking.
+type Runner struct {
+	// Home is the folder for stored data.
+	Home string
+	// Agent readies a desktop and, if it can, a model. Release hears how the attempt has ended.
+	Agent func(ctx context.Context, g *Goal) (agent *loop.Agent, release func(Attempt), err error)
+	// Task is what every goal gets from outside. Its limits come before a goal's own.
+	Task loop.Task
+	// Getenv gives the values of a goal's own secrets.
+	Getenv func(name string) string
+	// Parallel is how many goals run at once, and Retries how often one that failed is tried again.
+	Parallel, Retries int
+	// Resume leaves out the rows that a goal's last run has entered.
+	Resume bool
+	Unsure Unsure
+	// KeepOnFailure leaves the workdir of an attempt that failed.
+	KeepOnFailure bool
+	// Ended, which may be nil, hears of each goal's attempts, one goal at a time.
+	Ended func(*Goal, []Attempt)
+}
+
+// An Attempt is one run of a goal.
+type Attempt struct {
+	loop.Result
+	// Line is that of the step that failed, or 0.
+	Line int         `json:"line,omitempty"`
+	Rows []trace.Row `json:"rows,omitempty"`
+	// Workdir is set if it was kept.
+	Workdir string `json:"workdir,omitempty"`
+}
+
+// Run returns each goal's attempts. If a person stops one goal, the rest stop too, and some may have none.
+func (r *Runner) Run(ctx context.Context, goals []*Goal) [][]Attempt {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	all, turns := make([][]Attempt, len(goals)), make(chan struct{}, max(1, r.Parallel))
+	var running sync.WaitGroup
+	var telling sync.Mutex
+	for i, g := range goals {
+		if turns <- struct{}{}; ctx.Err() != nil {
+			break
+		}
+		running.Go(func() {
+			defer func() { <-turns }()
+			all[i] = r.retry(ctx, g)
+			if all[i][len(all[i])-1].Reason == loop.Cancelled {
+				stop(fault.New(fault.Cancelled, "stopped with the rest of the goals"))
+			}
+			telling.Lock()
+			defer telling.Unlock()
+			if r.Ended != nil {
+				r.Ended(g, all[i])
+			}
+		})
+	}
+	running.Wait()
+	return all
+}
+
+// retry keeps one ledger for all attempts, so that none enters a row again.
+func (r *Runner) retry(ctx context.Context, g *Goal) (attempts []Attempt) {
+	rows := newLedger(r.Home, g)
+	if r.Resume {
+		if err := cmp.Or(rows.resume(), rows.settle(r.Unsure)); err != nil {
+			return []Attempt{{Result: loop.Unstarted(err)}}
+		}
+	}
+	hopeless := []loop.Reason{"", loop.Cancelled, loop.Denied, loop.BadUsage, loop.NeedsInput}
+	for {
+		last := r.attempt(ctx, g, rows, len(attempts)+1)
+		if attempts = append(attempts, last); len(attempts) > r.Retries || slices.Contains(hopeless, last.Reason) || ctx.Err() != nil {
+			return attempts
+		}
+	}
+}
+
+func (r *Runner) attempt(ctx context.Context, g *Goal, rows *ledger, number int) (a Attempt) {
+	began := time.Now()
+	workdir, err := r.workdir(rows)
+	if err != nil {
+		return Attempt{Result: loop.Unstarted(err)}
+	}
+	agent, release, err := r.Agent(ctx, g)
+	if err != nil {
+		a.Result = loop.Unstarted(err)
+	} else {
+		a = r.play(ctx, agent, g, rows, trace.Goal{File: g.path, Text: g.text, Vars: g.given, Attempt: number})
+		defer func() { release(a) }()
+	}
+	// Rows that are done may be in a file there, and a resumed run goes on with it.
+	if a.Status != loop.Completed && (r.KeepOnFailure && err == nil || rows.isBegun) {
+		a.Workdir = workdir
+	} else {
+		_ = os.RemoveAll(workdir) // pruning tries again
+	}
+	a.Time.Total = time.Since(began)
+	return a
+}
+
+// workdir makes a fresh folder, unless rows have been entered beside one that is still there.
+func (r *Runner) workdir(rows *ledger) (string, error) {
+	if dir := rows.head.Workdir; rows.isBegun && os.Chtimes(dir, time.Time{}, time.Now()) == nil {
+		return dir, nil
+	}
+	parent, err := filepath.Abs(filepath.Join(r.Home, "work"))
+	if err = errors.Join(err, os.MkdirAll(parent, 0o700)); err == nil {
+		rows.head.Workdir, err = os.MkdirTemp(parent, "")
+	}
+	if err != nil {
+		return "", fault.New(fault.Usage, "cannot make the goal's workdir: %w", err).WithHint("set RUN_TASK_HOME to a folder that has room")
+	}
+	if rows.isBegun {
+		err = rows.add(rows.head)
+	}
+	return rows.head.Workdir, err
+}
+
+func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, rows *ledger, record trace.Goal) Attempt {
+	p := &play{reader: newReader(g, notation.Value{Text: rows.head.Workdir}), ledger: rows}
+	p.script, _ = p.reader.script() // it was validated
+	task, own, app := r.Task, p.script.limits, p.script.first(g)
+	task.Goal, task.Env, task.Dir, task.Allow = g.Name, app.Env, app.Dir, slices.Concat(task.Allow, p.script.allow)
+	task.Limits = loop.Limits{Steps: cmp.Or(task.Limits.Steps, own.Steps), Time: cmp.Or(task.Limits.Time, own.Time), Tokens: cmp.Or(task.Limits.Tokens, own.Tokens)}
+	task.Secrets = r.secretsOf(g)
+	secrets, _ := secret.NewSet(task.Secrets) // Lead refuses bad ones
+	p.dir, p.redact = app.Dir, secrets.Redact
+	p.secrets = slices.Collect(maps.Keys(task.Secrets))
+	result, _ := agent.Lead(ctx, task, func(ctx context.Context, s *loop.Session) error { // the result carries the error
+		p.session = s
+		if err := cmp.Or(s.Annotate("goal", record), p.firstMistake()); err != nil {
+			return err
+		}
+		return p.run(ctx)
+	})
+	return Attempt{Result: result, Line: p.failedAt, Rows: p.rows}
+}
+
+func (r *Runner) secretsOf(g *Goal) map[string]string {
+	secrets := map[string]string{}
+	maps.Copy(secrets, r.Task.Secrets)
+	for _, name := range g.Secrets {
+		secrets[name] = r.Getenv(name)
+	}
+	return secrets
+}

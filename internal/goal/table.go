@@ -1,0 +1,245 @@
+package goal
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/internal/textfile"
+)
+
+const (
+	maxTableBytes = 8 << 20
+	maxRows       = 10_000
+	// maxTitleRows is how many filled rows may stand above the header.
+	maxTitleRows = 10
+)
+
+// A table is rows of text. None of them is empty.
+type table struct {
+	header []string
+	rows   [][]string
+}
+
+// A record is a filled row as it was split, and the line that it begins on.
+type record struct {
+	line  int
+	cells []string
+}
+
+// table reads the rows from the file, or else from the text that was kept.
+func (e *forEach) table(kept string) (*table, error) {
+	columns := (&row{name: e.as}).columnsIn(e.steps)
+	hasHeader := e.file != "" || slices.ContainsFunc(columns, isNamed)
+	if e.header != nil {
+		hasHeader = *e.header
+	}
+	var t *table
+	name, err := e.kept, error(nil)
+	if e.file == "" {
+		t, err = arrange(splitKept(kept), columns, hasHeader)
+	} else {
+		name = filepath.Base(e.file)
+		t, err = readCSV(e.file, columns, hasHeader)
+	}
+	if err != nil {
+		failure := fault.From(fmt.Errorf("%s: %w", name, err))
+		failure.Code = fault.Usage
+		return nil, failure
+	}
+	return t, nil
+}
+
+// isNamed reports whether a column goes by its header, and not by its number from 1.
+func isNamed(column string) bool {
+	number, err := strconv.Atoi(column)
+	return column != "" && (err != nil || number < 1)
+}
+
+func splitKept(text string) (records []record) {
+	for i, line := range strings.Split(text, "\n") {
+		records = addRecord(records, i+1, strings.Split(line, "\t"))
+	}
+	return records
+}
+
+func addRecord(records []record, line int, cells []string) []record {
+	for i := range cells {
+		cells[i] = strings.TrimSpace(cells[i])
+	}
+	if filled(cells) == 0 {
+		return records
+	}
+	return append(records, record{line, cells})
+}
+
+// filled counts the cells up to the last that has text.
+func filled(cells []string) int {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return len(cells)
+}
+
+// readCSV takes the separator that gives the widest header.
+func readCSV(path string, columns []string, hasHeader bool) (*table, error) {
+	text, err := textfile.Read(path, maxTableBytes)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if strings.ContainsRune(text, 0) {
+		return nil, fault.New(fault.Usage, "this is no text file").WithHint("save the sheet as CSV, or open it in its app and read it")
+	}
+	var best *table
+	var bestErr error
+	bestWidth := -1
+	for _, separator := range ",;\t|" {
+		records, splitErr := splitCSV(text, separator, false)
+		t, err := arrange(records, columns, hasHeader)
+		err = cmp.Or(splitErr, err)
+		// In one column, what looks like a separator further down is text.
+		if width := widthOf(t, records); width > bestWidth || width == bestWidth && width == 1 && bestErr != nil && err == nil {
+			best, bestErr, bestWidth = t, err, width
+		}
+	}
+	return best, bestErr
+}
+
+func widthOf(t *table, records []record) int {
+	switch {
+	case len(records) == 0:
+		return 0
+	case t != nil && t.header != nil:
+		return filled(t.header)
+	}
+	return len(records[len(records)/2].cells)
+}
+
+// splitCSV returns the records before any mistake too.
+func splitCSV(text string, separator rune, isLax bool) (records []record, err error) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace, reader.LazyQuotes = separator, -1, separator != '\t', isLax
+	for len(records) <= maxRows+maxTitleRows+1 {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if errors.Is(err, csv.ErrBareQuote) { // as in 5" nails. A quote that is never closed stays a mistake
+			return splitCSV(text, separator, true)
+		}
+		if err != nil {
+			return records, err
+		}
+		line, _ := reader.FieldPos(0)
+		records = addRecord(records, line, cells)
+	}
+	return records, nil
+}
+
+// arrange finds the header, and holds each row under it to that. The table comes with the error once its header is known.
+func arrange(records []record, columns []string, hasHeader bool) (*table, error) {
+	t := &table{}
+	if len(records) == 0 {
+		return t, nil
+	}
+	if named := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return !isNamed(c) }); hasHeader {
+		at, err := findHeader(records[:min(len(records), maxTitleRows+1)], named)
+		if err != nil {
+			return nil, err
+		}
+		t.header, records = records[at].cells, records[at+1:]
+	} else if len(named) > 0 {
+		return nil, fmt.Errorf("with no header, there is no column %s, only numbers", excerpt.Quote(named[0], 40))
+	}
+	for _, r := range records {
+		if slices.Equal(r.cells, t.header) {
+			continue // each page of an export has it again
+		}
+		if err := t.fits(r, columns); err != nil {
+			return t, err
+		}
+		t.rows = append(t.rows, r.cells)
+	}
+	if len(t.rows) > maxRows {
+		return t, fault.New(fault.Usage, "there are more than %d rows", maxRows).WithHint("split the table")
+	}
+	return t, nil
+}
+
+// findHeader returns the first record that has all the named columns, or with none named, the first of the widest.
+func findHeader(records []record, named []string) (int, error) {
+	best, most := 0, -1
+	for i, r := range records {
+		score := filled(r.cells)
+		if len(named) > 0 {
+			score = len(slices.DeleteFunc(slices.Clone(named), func(c string) bool { return len(indexesOf(r.cells, c)) == 0 }))
+		}
+		if score > most || score == most && filled(records[best].cells) == 1 && filled(r.cells) > 1 { // a title may be a column's name
+			best, most = i, score
+		}
+	}
+	header := records[best]
+	for _, column := range named {
+		switch found := indexesOf(header.cells, column); {
+		case len(found) == 0:
+			return 0, fault.New(fault.Usage, "there is no column %s", excerpt.Quote(column, 40)).
+				WithHint("line %d has %s", header.line, excerpt.Cut(fmt.Sprintf("%q", header.cells), 300))
+		case len(found) > 1:
+			return 0, fault.New(fault.Usage, "%d columns are called %s", len(found), excerpt.Quote(column, 40)).WithHint("name the one that you mean by its number")
+		}
+	}
+	return best, nil
+}
+
+func indexesOf(header []string, column string) (found []int) {
+	key := func(name string) string { return spelling.Key(strings.NewReplacer("_", " ", "-", " ").Replace(name)) }
+	for i, name := range header {
+		if key(name) == key(column) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+func (t *table) fits(r record, columns []string) error {
+	if t.header != nil && filled(r.cells) > len(t.header) {
+		return fault.New(fault.Usage, "line %d has %d cells, and the header %d", r.line, filled(r.cells), len(t.header)).
+			WithHint("put quotes around a cell that has the separator in it")
+	}
+	for _, column := range columns {
+		if column != "" && t.indexOf(column) >= len(r.cells) {
+			return fault.New(fault.Usage, "line %d ends before column %s", r.line, excerpt.Quote(column, 40)).
+				WithHint("remove it if it is a note, or give it a separator for each empty cell")
+		}
+	}
+	return nil
+}
+
+// indexOf returns -1 for a name that the header lacks.
+func (t *table) indexOf(column string) int {
+	if found := indexesOf(t.header, column); len(found) > 0 {
+		return found[0]
+	}
+	number, _ := strconv.Atoi(column)
+	return max(0, number) - 1
+}
+
+// cell returns a column of a row, or for "", all of it with tabs between.
+func (t *table) cell(cells []string, column string) string {
+	if column == "" {
+		return strings.Join(cells[:filled(cells)], "\t")
+	}
+	if i := t.indexOf(column); 0 <= i && i < len(cells) {
+		return cells[i]
+	}
+	return ""
+}

@@ -1,0 +1,100 @@
+package goal
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
+	"github.com/runtask/runtask/internal/secret"
+)
+
+// A validator decodes every step before any is taken, with what only a run will know left open.
+type validator struct {
+	*reader
+	needsModel, hasCheck bool
+	// mayHaveMadeFiles is set once a file that is missing now may be there in a run.
+	mayHaveMadeFiles bool
+}
+
+func (v *validator) validate() script {
+	s, ok := v.script()
+	if !ok {
+		return s
+	}
+	v.checkPlaceholders(v.goal.root, s.secrets)
+	v.steps(slices.Concat(s.teardown, s.setup, s.windows)) // teardown cannot count on what the steps keep
+	v.mayHaveMadeFiles = len(s.setup) > 0
+	v.steps(s.steps)
+	// A key that was not understood may well be the check.
+	if !v.hasCheck && !slices.ContainsFunc(v.Mistakes, func(m notation.Mistake) bool { return strings.Contains(m.Hint, `"expect"`) }) {
+		v.Fail(v.goal.root, fault.New(fault.Usage, "this goal has no check, so it could never fail").
+			WithHint("add expect: with what must be true at the end, such as {text: Saved}"))
+	}
+	return s
+}
+
+func (v *validator) steps(nodes []*notation.Node) {
+	for _, n := range nodes {
+		s := v.step(n)
+		v.hasCheck = v.hasCheck || n.Get("expect") != nil
+		v.needsModel = v.needsModel || s.needsModel()
+		switch name := s.exact.As; {
+		case s.each != nil:
+			v.loop(n, s.each)
+		case name == "":
+			v.mayHaveMadeFiles = v.mayHaveMadeFiles || s.checks == nil
+		case v.isTaken(name) && !v.isKept(name):
+			v.failf(n, "there is a variable %q already", name)
+		default:
+			v.vars[name] = notation.Value{IsData: true, Later: true}
+		}
+	}
+}
+
+func (s step) needsModel() bool {
+	return s.sentence != "" || slices.ContainsFunc(s.checks, action.Check.NeedsModel) || s.exact.Guard != nil && s.exact.Guard.NeedsModel()
+}
+
+func (v *validator) isTaken(name string) bool {
+	_, err := v.lookUp(name)
+	return err == nil
+}
+
+// loop decodes a for_each's steps with no row at hand, and reads its file if that is there to be read.
+func (v *validator) loop(n *notation.Node, each *forEach) {
+	switch {
+	case v.row != nil:
+		v.failf(n, "a for_each cannot be inside another")
+		return
+	case each.steps == nil:
+		v.failf(n, `for_each needs "steps"`)
+		return
+	case v.isTaken(each.as):
+		v.Fail(n, fault.New(fault.Usage, "there is a variable %q already", each.as).WithHint("give the row another name with as:"))
+	}
+	if each.file != "" {
+		if _, err := each.table(""); err != nil && (!v.mayHaveMadeFiles || !errors.Is(err, fs.ErrNotExist)) {
+			v.Fail(n.Get("for_each"), err)
+		}
+	}
+	v.row = &row{name: each.as}
+	v.steps(v.list(each.steps))
+	v.row = nil
+}
+
+// checkPlaceholders catches a slip in a secret's name now, and not half-way through a run.
+func (v *validator) checkPlaceholders(n *notation.Node, secrets []string) {
+	if err := secret.CheckNames(n.Text, secrets); err != nil {
+		v.Fail(n, err)
+	}
+	for _, item := range n.Items {
+		v.checkPlaceholders(item, secrets)
+	}
+	for _, pair := range n.Pairs {
+		v.checkPlaceholders(pair.Value, secrets)
+	}
+}
