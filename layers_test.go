@@ -13,7 +13,7 @@ const module = "github.com/runtask/runtask/"
 var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
 	"loop internal/exam internal/settings",
-	"planner reflect internal/report",
+	"planner reflect internal/report internal/runs",
 	"internal/gate internal/check",
 	"som/locate internal/workspace",
 	"internal/trace internal/policy internal/notation",

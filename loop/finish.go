@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/runtask/runtask/internal/report"
 	"github.com/runtask/runtask/som"
 )
 
@@ -39,6 +40,9 @@ func (r *run) finish(err error) (Result, error) {
 	}
 	if traceErr := r.trace.End(r.result); traceErr != nil {
 		r.tell(Event{Notice: traceErr.Error()}) // what happened on the desktop still stands
+	}
+	if _, reportErr := report.Write(r.trace.Dir); reportErr != nil {
+		r.tell(Event{Notice: reportErr.Error()})
 	}
 	if err != nil {
 		return r.result, r.result.Error

@@ -29,7 +29,7 @@ func (tr *trial) wantNoLeak(result loop.Result, events []loop.Event) {
 		text, _ := os.ReadFile(path)
 		all = append(all, text...)
 	}
-	if at := bytes.Index(bytes.ToLower(all), []byte("y-7q")); at >= 0 || len(files) != 2 {
+	if at := bytes.Index(bytes.ToLower(all), []byte("y-7q")); at >= 0 || len(files) != 3 {
 		tr.Errorf("in %d files and the rest, it leaks here: %s", len(files), all[max(0, at-200):at+40])
 	}
 }

@@ -63,7 +63,7 @@ func (c *console) result(r loop.Result, asJSON bool) {
 		c.failure(r.Error)
 	}
 	if r.RunDir != "" {
-		fmt.Fprintln(c, c.faint("trace: "+r.RunDir))
+		fmt.Fprintln(c, c.faint(whereToLook(r.RunDir)))
 	}
 	if asJSON {
 		fmt.Fprintln(c, lastLine(r, string(r.Status)))

@@ -54,6 +54,7 @@ func newRootCommand(out *console) *cobra.Command {
 	flags.Var((*duration)(&c.limits.Time), "timeout", "the longest run (default 30m)")
 	flags.Var((*duration)(&c.KeyDelay), "key-delay", "a pause after each typed character, such as 20ms")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
+	root.AddCommand(newRunsCommand(out))
 	root.AddCommand(newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out))
 	return root
 }
@@ -98,6 +99,7 @@ func (c *taskCommand) run(ctx context.Context, out *console, goal string) error 
 	if err != nil {
 		return err
 	}
+	defer c.pruneMeanwhile(out)()
 	c.desktop.Env = platform.Env(os.Environ()).With(append(c.secrets, "RUN_TASK_API_KEY", "VISION_API_KEY")...) // no app inherits these
 	d, err := desktop.Open(ctx, c.desktop)
 	if err != nil {

@@ -43,6 +43,9 @@ type Settings struct {
 	KeyDelay     time.Duration `yaml:"key_delay,omitempty"`
 	Exclude      []string      `yaml:"exclude,omitempty"`
 	Allow        []string      `yaml:"allow,omitempty"`
+
+	// MaxStored is read by [Settings.StoreCap].
+	MaxStored string `yaml:"max_stored,omitempty"`
 }
 
 // Path is the config file of a home folder.
@@ -140,12 +143,13 @@ func (s Settings) Over(lower Settings) Settings {
 		Temperature: cmp.Or(s.Temperature, lower.Temperature), RequestTimeout: cmp.Or(s.RequestTimeout, lower.RequestTimeout),
 		PictureBytes: cmp.Or(s.PictureBytes, lower.PictureBytes), KeyDelay: cmp.Or(s.KeyDelay, lower.KeyDelay),
 		Exclude: slices.Concat(s.Exclude, lower.Exclude), Allow: slices.Concat(s.Allow, lower.Allow),
+		MaxStored: cmp.Or(s.MaxStored, lower.MaxStored),
 	}
 }
 
 // WithoutModel returns the settings that hold whichever model is used.
 func (s Settings) WithoutModel() Settings {
-	return Settings{RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay, Exclude: s.Exclude, Allow: s.Allow}
+	return Settings{RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay, Exclude: s.Exclude, Allow: s.Allow, MaxStored: s.MaxStored}
 }
 
 // ModelConfig returns the part that is for [providers.Resolve].
