@@ -14,7 +14,7 @@ var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
 	"internal/goal",
 	"loop internal/exam internal/settings",
-	"planner reflect internal/report",
+	"planner reflect internal/report internal/runs",
 	"internal/gate internal/check",
 	"som/locate internal/workspace",
 	"internal/trace internal/policy internal/notation",

@@ -94,6 +94,7 @@ func (c *goalCommand) run(ctx context.Context, out *console, paths []string) err
 	if err := c.prepare(goals); err != nil {
 		return err
 	}
+	defer c.pruneMeanwhile(out)()
 	return c.runAll(ctx, out, goals)
 }
 

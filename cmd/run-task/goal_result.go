@@ -12,6 +12,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/goal"
 	"github.com/runtask/runtask/internal/report"
+	"github.com/runtask/runtask/internal/runs"
 	"github.com/runtask/runtask/loop"
 )
 

@@ -74,7 +74,7 @@ func (c *console) ending(r loop.Result) {
 		c.failure(r.Error)
 	}
 	if r.RunDir != "" {
-		fmt.Fprintln(c, c.faint("trace: "+r.RunDir))
+		fmt.Fprintln(c, c.faint(whereToLook(r.RunDir)))
 	}
 }
 

@@ -45,7 +45,7 @@ func newRootCommand(out *console) *cobra.Command {
 	c.addModelFlags(flags)
 	c.addLimitFlags(flags)
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
-	root.AddCommand(newGoalCommand(out), newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out))
+	root.AddCommand(newGoalCommand(out), newRunsCommand(out), newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out))
 	return root
 }
 
@@ -79,6 +79,7 @@ func (c *taskCommand) run(ctx context.Context, out *console, goal string) error 
 	if err != nil {
 		return err
 	}
+	defer c.pruneMeanwhile(out)()
 	c.hideFromApps(c.secrets)
 	d, err := desktop.Open(ctx, c.desktop)
 	if err != nil {

@@ -54,11 +54,11 @@ func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
 			return err
 		}
 	}
-	return g.typeText(ctx, t, g.fillIn(t.Action.Text))
+	return g.typeText(ctx, t, g.fillIn(t, t.Action.Text))
 }
 
 func (g *Gate) setValue(ctx context.Context, t *attempt) error {
-	e, text := t.at.Element, g.fillIn(t.Action.Text)
+	e, text := t.at.Element, g.fillIn(t, t.Action.Text)
 	if e != nil && e.Role == platform.RoleCombobox && !e.State.Has(platform.Editable) {
 		return g.selectOption(ctx, t)
 	}
