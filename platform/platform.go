@@ -8,6 +8,7 @@ package platform
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"os"
 )
@@ -83,12 +84,23 @@ type Input interface {
 	// Press sends a chord to w, which must have the keyboard.
 	Press(ctx context.Context, w Window, chord Chord) error
 	// Type sends exactly text to w, which must have the keyboard, whatever the
-	// layout. A newline is Enter and a tab is Tab. It stops if the focus moves.
+	// layout. A newline is Enter and a tab is Tab. It stops if the focus moves, with a [CutShort].
 	Type(ctx context.Context, w Window, text string) error
 }
 
 // ErrNotSent is wrapped by an error of [Input] if no key or button went down. The pointer may have moved.
 var ErrNotSent = errors.New("no input was sent")
+
+// A CutShort is an error of [Input.Type] that knows how many characters went out before it.
+type CutShort struct {
+	Typed, Of int
+	Err       error
+}
+
+func (c CutShort) Error() string {
+	return fmt.Sprintf("%v after %d of %d characters", c.Err, c.Typed, c.Of)
+}
+func (c CutShort) Unwrap() error { return c.Err }
 
 // A Button is a button of the pointer.
 type Button int

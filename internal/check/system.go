@@ -41,6 +41,9 @@ func (c *Checker) describePath(path string) string {
 	if err != nil {
 		return "its folder is not there, or cannot be read"
 	}
+	if len(entries) == 0 {
+		return "its folder is empty"
+	}
 	var names []string
 	for _, entry := range entries[:min(len(entries), mostListed)] {
 		names = append(names, c.Secrets.Redact(entry.Name()))

@@ -89,6 +89,23 @@ func (tr *trail) nothingCameBetween(front platform.Window) error {
 		WithHint("close it in an optional step, or if the keys are meant for it, expect that window first")
 }
 
+// regainKeyboard lets an exact step go on after another app has come between, if the keys would go where they went in was.
+func (g *Gate) regainKeyboard(ctx context.Context, t *attempt, was *som.Frame) bool {
+	const mostRegains = 5
+	if t.regains++; t.order.Exact == nil || !t.sent || t.regains > mostRegains {
+		return false
+	}
+	t.diverge(action.FocusLost)
+	now, err := g.Workspace.Raise(ctx)
+	if err != nil {
+		return false
+	}
+	t.after, t.broken = now, false
+	field, wasField := now.Focused(), was.Focused()
+	isSameField := wasField == nil || field != nil && field == counterpart(wasField, now) && (wasField.State.Has(platform.Selected) || !field.State.Has(platform.Selected))
+	return now.Window.ID == was.Window.ID && workspace.HasKeyboard(now) && isSameField
+}
+
 // leaveToModel makes the step the model's, for the policy, since the user has not approved what it finds.
 func (g *Gate) leaveToModel(ctx context.Context, t *attempt, notFound error) error {
 	t.guessing, t.order.Origin = true, action.Model
@@ -131,15 +148,19 @@ func (t *attempt) concludeExact(err error) error {
 	return err
 }
 
-// withLookalikes lists the controls whose names are near to the one that was not found.
+// withLookalikes lists the controls whose names are near to the one that was not found, or else those that a small window has.
 func withLookalikes(err error, f *som.Frame, wanted action.Target) error {
-	const mostListed = 5
+	const mostListed = 8
 	key := spelling.Key(wanted.Name)
-	alike := f.Where(func(e *som.Element) bool {
+	named := f.Where(func(e *som.Element) bool { return e.Control && e.Visible() && e.Name != "" })
+	alike := slices.DeleteFunc(slices.Clone(named), func(e *som.Element) bool {
 		name := spelling.Key(e.Name)
 		_, isSlip := spelling.Nearest(key, []string{name})
-		return e.Control && e.Visible() && key != "" && (isSlip || strings.Contains(name, key))
+		return key == "" || !isSlip && !strings.Contains(name, key) && !spelling.HasWords(key, name)
 	})
+	if len(alike) == 0 && len(named) <= mostListed {
+		alike = named
+	}
 	failure := fault.From(err).WithEvidence("the window is " + excerpt.Quote(f.Window.Title, longestQuote))
 	if f.Gap != "" {
 		failure = failure.WithEvidence(string(f.Gap))

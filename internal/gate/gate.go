@@ -99,6 +99,8 @@ type attempt struct {
 	broken bool
 	// guessing is set once an exact step's target has been given up on, and left to the model.
 	guessing bool
+	// regains counts how often it has taken the keyboard back half-way.
+	regains int
 }
 
 func (t *attempt) latest() *som.Frame { return cmp.Or(t.after, t.before) }

@@ -77,6 +77,9 @@ func (g *Gate) sendPointer(ctx context.Context, t *attempt, at image.Point, pres
 
 // sendKeys is the way to the keyboard, and open only while the run's window has it.
 func (g *Gate) sendKeys(ctx context.Context, t *attempt, chords []platform.Chord, input func(platform.Window) error) error {
+	if t.sent && !workspace.HasKeyboard(t.latest()) {
+		g.regainKeyboard(ctx, t, t.latest())
+	}
 	now := t.latest()
 	switch {
 	case now.Window.ID != t.before.Window.ID:

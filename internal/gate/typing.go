@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -37,6 +38,11 @@ func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
 		}
 		piece := nextPiece(rest, breaksIn(f, plainKeys, hasSecret))
 		if err := g.typePiece(ctx, t, piece, hasSecret); err != nil {
+			if !hasSecret && fault.CodeOf(err) == fault.FocusFailed && g.regainKeyboard(ctx, t, f) {
+				short, _ := errors.AsType[platform.CutShort](err)
+				rest = rest[len(excerpt.Head(piece, short.Typed)):]
+				continue
+			}
 			return stoppedAt(text, rest, err)
 		}
 		rest = rest[len(piece):]

@@ -4,7 +4,6 @@ package x11
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 	"unicode"
@@ -108,7 +107,7 @@ func (g *gesture) strike(ctx context.Context, w platform.Window, strokes []strok
 		_ = pause(ctx, time.Until(g.watcher.lastMadeBeside(w).Add(comingUp)))
 		if err := g.send(ctx, hasFocus, func() { g.tapKeys(burst) }); err != nil {
 			if len(strokes) > 1 {
-				err = fmt.Errorf("%w after %d of %d characters", err, done, len(strokes))
+				err = platform.CutShort{Typed: done, Of: len(strokes), Err: err}
 			}
 			return err
 		}
