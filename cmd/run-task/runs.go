@@ -23,7 +23,7 @@ import (
 
 func newRunsCommand(out *console) *cobra.Command {
 	command := newRunsListCommand(out)
-	command.Use, command.Short = "runs", "List, show, report and prune past runs"
+	command.Use, command.Short = "runs", "List, show, report, save and prune past runs"
 	command.Long = command.Short + `.
 
 An ID is a run's id, a start or an end that no other id has, "last", or the path of a run's folder.`
@@ -31,6 +31,7 @@ An ID is a run's id, a start or an end that no other id has, "last", or the path
 		newRunsListCommand(out),
 		newRunsShowCommand(out),
 		newRunsReportCommand(out),
+		newRunsSaveCommand(out),
 		newRunsPruneCommand(out),
 	)
 	return command

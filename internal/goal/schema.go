@@ -60,6 +60,10 @@ func Schema() []byte {
 		"flag":    anyOf(schema{"type": "boolean"}, variable),
 		"time":    described(schema{"type": []string{"string", "number"}}, "such as 90s or 5m; a number is seconds"),
 		"command": described(anyOf(schema{"type": "string"}, listOf(text)), "a command line or a list of words; no shell is used"),
+		"role":    schema{"enum": notation.Roles()},
+		"in":      described(text, "a window or a group around it"),
+		"near":    described(text, "a label beside it, or a text in its row"),
+		"guard":   described(anyOf(ref("check"), schema{"type": "string"}), "nothing is sent unless this holds at that moment"),
 		"target":  anyOf(text, object(targetProperties())),
 		"check":   checkSchema(),
 		"step":    stepSchema(),
@@ -69,10 +73,7 @@ func Schema() []byte {
 
 func targetProperties() schema {
 	text := ref("text")
-	return schema{
-		"role": schema{"enum": notation.Roles()}, "name": text, "id": text,
-		"in": described(text, "a window or a group around it"), "near": described(text, "a label beside it, or a text in its row"),
-	}
+	return schema{"role": ref("role"), "name": text, "id": text, "in": ref("in"), "near": ref("near")}
 }
 
 func checkSchema() schema {
@@ -161,7 +162,7 @@ func fieldSchema(field string) schema {
 	case "app":
 		return ref("command")
 	case "guard":
-		return anyOf(ref("check"), schema{"type": "string"})
+		return ref("guard")
 	case "steps":
 		return listOf(ref("step"))
 	}

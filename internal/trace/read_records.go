@@ -28,9 +28,10 @@ func decode[T any](data []byte) (any, error) {
 type Start struct {
 	Time time.Time `json:"time"`
 	// Task is the sentence, or a goal's name.
-	Task    string   `json:"task"`
-	Windows []string `json:"windows"`
-	Allow   []string `json:"allow"`
+	Task    string         `json:"task"`
+	Windows []string       `json:"windows"`
+	Expect  []action.Check `json:"expect"`
+	Allow   []string       `json:"allow"`
 	// Secrets has their placeholders.
 	Secrets []string `json:"secrets"`
 	Dir     string   `json:"dir"`
