@@ -22,6 +22,7 @@ const teardownTimeout = time.Minute
 type play struct {
 	*reader
 	script  script
+	agent   *loop.Agent
 	session *loop.Session
 	ledger  *ledger
 	// dir is where relative paths start.
@@ -113,6 +114,12 @@ func (p *play) at(ctx context.Context, n *notation.Node, work func(context.Conte
 	}
 	p.failedAt = cmp.Or(p.failedAt, n.Line)
 	return placedError{fmt.Errorf("%s: %w", place, cmp.Or(context.Cause(ctx), err))}
+}
+
+func (p *play) warn(notice string) {
+	if _ = p.session.Annotate("notice", trace.Notice{Text: notice}); p.agent.Progress != nil { // the next record meets the same error
+		p.agent.Progress(loop.Event{Notice: notice})
+	}
 }
 
 func (p *play) placeOf(n *notation.Node) string {

@@ -49,6 +49,9 @@ func (p *play) forEach(ctx context.Context, n *notation.Node, each *forEach) err
 		return fault.New(fault.Usage, "%d of the rows that were entered are gone or have changed, and a changed one would be entered again", missing).
 			WithHint("put them back as they were; or remove all the rows that are done, and leave out --resume")
 	}
+	if len(t.rows) == 0 {
+		p.warn(p.placeOf(n) + ": there is no row to go through")
+	}
 	var unsure []int
 	for i, cells := range t.rows {
 		status := p.statusOf(keys[i])

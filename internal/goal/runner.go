@@ -136,7 +136,7 @@ func (r *Runner) workdir(rows *ledger) (string, error) {
 }
 
 func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, rows *ledger, record trace.Goal) Attempt {
-	p := &play{reader: newReader(g, notation.Value{Text: rows.head.Workdir}), ledger: rows}
+	p := &play{reader: newReader(g, notation.Value{Text: rows.head.Workdir}), agent: agent, ledger: rows}
 	p.script, _ = p.reader.script() // it was validated
 	task, own, app := r.Task, p.script.limits, p.script.first(g)
 	task.Goal, task.Env, task.Dir, task.Allow = g.Name, app.Env, app.Dir, slices.Concat(task.Allow, p.script.allow)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,29 +100,36 @@ func readCSV(path string, columns []string, hasHeader bool) (*table, error) {
 	if strings.ContainsRune(text, 0) {
 		return nil, fault.New(fault.Usage, "this is no text file").WithHint("save the sheet as CSV, or open it in its app and read it")
 	}
-	var best *table
-	var bestErr error
-	bestWidth := -1
+	var readings []reading
 	for _, separator := range ",;\t|" {
 		records, splitErr := splitCSV(text, separator, false)
 		t, err := arrange(records, columns, hasHeader)
-		err = cmp.Or(splitErr, err)
-		// In one column, what looks like a separator further down is text.
-		if width := widthOf(t, records); width > bestWidth || width == bestWidth && width == 1 && bestErr != nil && err == nil {
-			best, bestErr, bestWidth = t, err, width
-		}
+		readings = append(readings, reading{t, records, cmp.Or(splitErr, err)})
 	}
-	return best, bestErr
+	best := slices.MaxFunc(readings, func(a, b reading) int { return slices.Compare(a.merits(), b.merits()) })
+	return best.table, best.err
 }
 
-func widthOf(t *table, records []record) int {
+// A reading is what a file comes to with one separator.
+type reading struct {
+	table   *table
+	records []record
+	err     error
+}
+
+// merits are, weightiest first: that the header was found, its width, and that all rows fit it.
+func (r reading) merits() []int {
+	var found, width, fits int
 	switch {
-	case len(records) == 0:
-		return 0
-	case t != nil && t.header != nil:
-		return filled(t.header)
+	case r.table != nil && r.table.header != nil:
+		found, width = 1, filled(r.table.header)
+	case len(r.records) > 0:
+		width = len(r.records[len(r.records)/2].cells)
 	}
-	return len(records[len(records)/2].cells)
+	if r.err == nil {
+		fits = 1
+	}
+	return []int{found, width, fits}
 }
 
 // splitCSV returns the records before any mistake too.
@@ -169,10 +177,21 @@ func arrange(records []record, columns []string, hasHeader bool) (*table, error)
 		}
 		t.rows = append(t.rows, r.cells)
 	}
+	if t.header != nil && len(t.rows) > 1 && isTotal(t.rows[len(t.rows)-1]) {
+		return t, fault.New(fault.Usage, "line %d looks like a total, and not like a row to enter", records[len(records)-1].line).
+			WithHint("remove it, or read a range without it; if it is a true row, move it up")
+	}
 	if len(t.rows) > maxRows {
 		return t, fault.New(fault.Usage, "there are more than %d rows", maxRows).WithHint("split the table")
 	}
 	return t, nil
+}
+
+var totalWord = regexp.MustCompile(`^((grand |sub)?total(s|e|t)?|sum(me|ma)?|gesamt(summe)?|totaal|razem|итого|合計|合计|总计)$`)
+
+// isTotal knows a spreadsheet's last row by its first word.
+func isTotal(cells []string) bool {
+	return len(cells) > 1 && totalWord.MatchString(spelling.Key(cmp.Or(cells...)))
 }
 
 // findHeader returns the first record that has all the named columns, or with none named, the first of the widest.

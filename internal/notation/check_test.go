@@ -20,6 +20,7 @@ func TestChecksAreTakenAsWritten(t *testing.T) {
 		`text: 2026-01-02`:   `{text: "2026-01-02"}`,
 		`{"text": "a\nb 合"}`: `{text: "a\nb 合"}`,
 		`{element: {role: Button, name: OK, in: Save As}, enabled: FALSE, count: 0}`: `{element: {role: button, name: "OK", in: "Save As"}, enabled: false, count: 0}`,
+		`{command: grep "a b" c}`:                    `{command: ["grep", "a b", "c"]}`,
 		`{not: {gone: Save}}`:                        `{not: {gone: "Save"}}`,
 		`{file: a.txt, equals: ""}`:                  `{file: "a.txt", equals: ""}`,
 		`{command: [test, -s, 010], contains: true}`: `{command: ["test", "-s", "010"], contains: "true"}`,
@@ -43,9 +44,9 @@ func TestBadChecksNameTheirMistake(t *testing.T) {
 		`{}`:                         "needs one of",
 		`{txet: a}`:                  `did you mean "text"?`,
 		`{text: ""}`:                 "it is empty",
-		`{text: }`:                   "want a plain value",
+		`{text: }`:                   "a value is missing",
 		`{text: [a]}`:                "want a plain value",
-		`{text: a, text: b}`:         "already defined",
+		`{text: a, text: b}`:         "given twice",
 		`{text: a, window: b}`:       `"window" does not go with "text"`,
 		`{text: a, contains: b}`:     `"contains" does not go with "text"`,
 		`{value: a}`:                 "needs one of",
@@ -54,9 +55,8 @@ func TestBadChecksNameTheirMistake(t *testing.T) {
 		`{element: a, checked: yes}`: "want true or false",
 		`{element: a, count: -1}`:    "want a whole number",
 		`{file: a, matches: "("}`:    "missing closing )",
-		`{command: ls -l}`:           "want a list",
+		`{command: ls | wc}`:         "cannot split",
 		`{text: a, timeout: soon}`:   "want a time",
-		`{text: &a x, window: *a}`:   "want a plain value",
 		`{text: "open`:               "quoted",
 		strings.Repeat("x", 20_000):  "longer than",
 		strings.Repeat("{not: ", 9) + "{text: a}" + strings.Repeat("}", 9): "nest 8 deep",
@@ -89,6 +89,21 @@ func TestAnyCheckRoundTrips(t *testing.T) {
 			if got, err := notation.ParseCheck(want.String()); err != nil || !reflect.DeepEqual(got, want) {
 				t.Fatalf("%s came back as %s, %v", want, got, err)
 			}
+		}
+	}
+}
+
+func TestAnyCommandRoundTrips(t *testing.T) {
+	random, alphabet := rand.New(rand.NewPCG(3, 4)), []rune("ab -'\"\\$`;|&<>()#*\t\n合")
+	for range 1000 {
+		want := make([]string, 1+random.IntN(3))
+		for i := range want {
+			for range random.IntN(6) {
+				want[i] += string(alphabet[random.IntN(len(alphabet))])
+			}
+		}
+		if got, err := notation.SplitCommand(notation.JoinCommand(want)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%q came back as %q, %v", want, got, err)
 		}
 	}
 }

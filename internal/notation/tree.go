@@ -74,7 +74,8 @@ type Mistake struct {
 
 // Parse reads one document. Aliases and merges are expanded.
 func Parse(text string) (*Node, *Mistake) {
-	decoder := yaml.NewDecoder(strings.NewReader(mask(text)))
+	b := builder{isJSON: json.Valid([]byte(text))}
+	decoder := yaml.NewDecoder(strings.NewReader(mask(text, b.isJSON)))
 	var document, next yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return &Node{Place: Place{1, 1}}, nil
@@ -88,8 +89,8 @@ func Parse(text string) (*Node, *Mistake) {
 	case next.Content[0].Kind != yaml.ScalarNode || next.Content[0].Value != "": // a last --- is harmless
 		return nil, mistakeAt(Place{next.Line, next.Column}, "a second document begins here, and a file holds one")
 	}
-	var b builder
-	return b.build(document.Content[0], 1), b.mistake
+	root := b.build(document.Content[0], 1)
+	return root, b.mistake
 }
 
 func mistakeAt(place Place, format string, args ...any) *Mistake {
@@ -122,8 +123,8 @@ var (
 )
 
 // mask lets ${name} and {{NAME}} stand unquoted where YAML would take them for maps, and rewrites JSON's pairs of surrogates, which YAML lacks.
-func mask(text string) string {
-	if !json.Valid([]byte(text)) {
+func mask(text string, isJSON bool) string {
+	if !isJSON {
 		return placeholder.ReplaceAllStringFunc(text, hideBraces.Replace)
 	}
 	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
@@ -137,6 +138,7 @@ func mask(text string) string {
 
 // A builder stops at the first limit that is passed, so that an alias bomb costs no more than a large file.
 type builder struct {
+	isJSON       bool
 	nodes, bytes int
 	mistake      *Mistake
 }
@@ -161,6 +163,7 @@ func (b *builder) build(y *yaml.Node, depth int) *Node {
 		n.Kind, n.Pairs = Map, b.pairs(y, depth+1)
 	case y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!"):
 		b.mistake = mistakeAt(n.Place, "%s would be a tag: put quotes around text that begins with !", excerpt.Quote(y.Tag, 40))
+	case b.isJSON && y.Value == "null" && y.Style == 0:
 	case y.Value != "" || y.Style != 0:
 		n.Kind, n.Text, n.Bare = Scalar, unmask.Replace(y.Value), y.Style == 0
 	}
