@@ -18,6 +18,7 @@ lint:
 	.tools/lint/bin/golangci-lint run
 	.tools/python/bin/ruff check --no-cache
 	go vet -tags full ./...
+	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps
 
 # All the tests with the race detector, and those that are long or need a real model or an input method.
 test-full:

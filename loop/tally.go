@@ -35,7 +35,7 @@ func (t *tally) stuck(calls int) error {
 	if t.badReplies == 0 || t.mistakes() < maxMistakes || 2*t.mistakes() <= calls {
 		return nil
 	}
-	return end(Stuck, "most of the model's replies came to nothing").WithHint("see in the trace what it tried, and say more in the task")
+	return end(Stuck, "most of the model's replies came to nothing").WithHint("see in the report what it tried, and say more in the task")
 }
 
 func (t *tally) mistakes() int { return t.badReplies + t.falseClaims + t.wastedRounds }

@@ -69,7 +69,7 @@ func Diagnose(steps []Step) (gravest Diagnosis) {
 	for _, entry := range playbook {
 		strength, shownBy := entry.detect(steps)
 		if stage := entry.ladder.stageAt(strength); stage > gravest.Stage {
-			gravest = Diagnosis{entry.class, stage, entry.remedy, entry.summary, cmp.Or(entry.hint, "see in the trace what it tried, and say more in the task"), len(shownBy), shownBy}
+			gravest = Diagnosis{entry.class, stage, entry.remedy, entry.summary, cmp.Or(entry.hint, "see in the report what it tried, and say more in the task"), len(shownBy), shownBy}
 		}
 	}
 	return gravest

@@ -38,11 +38,11 @@ linter() {
 }
 
 python_linter() {
-	[ ! -x .tools/python/bin/ruff ] || return 0
-	echo "Installing ruff"
+	[ ! -x .tools/python/bin/mypy ] || return 0
+	echo "Installing ruff and mypy"
 	packages python3-venv
 	/usr/bin/python3 -m venv .tools/python
-	.tools/python/bin/pip install -q ruff==0.14.0
+	.tools/python/bin/pip install -q ruff==0.14.0 mypy==1.18.2
 }
 
 case ${1-} in

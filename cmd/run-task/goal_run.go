@@ -108,10 +108,11 @@ func (s *stage) release(d keptDesktop, a goal.Attempt) {
 }
 
 func (s *stage) showKept(ctx context.Context) {
-	if close(s.kept); len(s.kept) == 0 {
+	if len(s.kept) == 0 {
 		return
 	}
-	for d := range s.kept {
+	for range len(s.kept) {
+		d := <-s.kept
 		defer s.out.close(d)
 		env := d.Env()
 		fmt.Fprintf(s.out, "the desktop of %s still stands, with its home in %s:\n  DISPLAY=%s XAUTHORITY=%s DBUS_SESSION_BUS_ADDRESS=%s run-task observe --image now.png\n",

@@ -73,10 +73,10 @@ func (p *play) forEach(ctx context.Context, n *notation.Node, each *forEach) err
 }
 
 func (p *play) statusOf(key string) trace.RowStatus {
-	switch was := p.ledger.rows[p.loops][key]; {
-	case was == entered:
+	switch p.ledger.rows[p.loops][key] {
+	case entered:
 		return trace.RowDoneBefore
-	case was == sending:
+	case sending:
 		return trace.RowUnsure
 	}
 	return trace.RowWaiting
@@ -117,10 +117,10 @@ func (e *entry) track(n *notation.Node, s step, take func() (mayHaveSent bool, e
 // mayCommit is false only for a step that looks, or fills in a field.
 func (s step) mayCommit() bool {
 	a := s.exact
-	switch {
-	case a.Verb == action.Type:
+	switch a.Verb {
+	case action.Type:
 		return strings.ContainsAny(a.Text, "\r\n")
-	case a.Verb == action.Press:
+	case action.Press:
 		return !strings.EqualFold(a.Keys, "tab")
 	}
 	return !slices.Contains([]action.Verb{action.SetValue, action.Select, action.Read, action.Wait, action.Hover, action.Scroll, action.Focus}, a.Verb)
