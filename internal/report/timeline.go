@@ -79,7 +79,7 @@ func (t *timeline) add(data any) {
 		t.launch, t.launched = next, t.now
 	case trace.Program:
 		t.start(data)
-		t.isRunning = true
+		t.isRunning, next.Began = true, t.now
 	case trace.Exit:
 		t.exit(data)
 	case trace.Intent:
