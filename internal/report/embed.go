@@ -104,9 +104,9 @@ func (e *embedder) fillScreen(f *figure) {
 	if f.Window = screen.Window; !e.fillPicture(f, screen.File) {
 		return
 	}
-	f.Width, f.Height = area.Dx(), area.Dy()
-	if f.aim != nil {
-		f.Action, f.Marks = drawAction(*f.aim, area), e.marksOf(screen)
+	f.Width, f.Height, f.Action = area.Dx(), area.Dy(), drawAction(f.aim, area)
+	if f.isMarked {
+		f.Marks = e.marksOf(screen)
 	}
 }
 

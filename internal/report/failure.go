@@ -1,12 +1,12 @@
 package report
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/trace"
 )
@@ -26,15 +26,8 @@ func (t *timeline) fail(f trace.Failure) {
 	it.recall(earlier)
 	if f.Error.Code == fault.AppCrashed {
 		it.Outputs = t.apps
-		if last := len(earlier) - 1; last >= 0 && earlier[last].Kind == "Launch" {
-			earlier[last].Status, earlier[last].Tone = "failed", bad
-		}
 	}
-	it.Figures = t.lastAction()
-	if f.Screen != 0 {
-		it.Figures = append(it.Figures, &figure{Caption: atTheFailure, screen: f.Screen})
-	}
-	it.GoalExcerpt = t.goalAround(it.Source.At)
+	it.Figures, it.GoalExcerpt = t.lastScreens(f.Screen), t.goalAround(it.Source.At)
 }
 
 // recall takes up the checks, the command or the step that went wrong just before.
@@ -44,7 +37,7 @@ func (it *item) recall(earlier []*item) {
 			if i == len(earlier)-1 {
 				it.Diagnoses = cause.Diagnoses
 				if cause.Tone == bad {
-					it.Outputs, it.Guards, it.Approvals = cause.Outputs, cause.Guards, cause.Approvals
+					it.Outputs, it.Guard, it.Approvals = cause.Outputs, cause.Guard, cause.Approvals
 				}
 			}
 			return
@@ -62,23 +55,27 @@ func (t *timeline) breakOff(result trace.Result) *item {
 		kind, title = "Running", "the run had got this far"
 	}
 	it := t.close(kind, title, "", doubt)
-	it.Figures, it.Outputs, it.GoalExcerpt = t.lastAction(), t.apps, t.goalAround(it.Source.At)
-	if t.lastStep != nil && t.lastStep.Step.ScreenAfter != 0 {
-		it.Figures = append(it.Figures, &figure{Caption: "After it", screen: t.lastStep.Step.ScreenAfter})
-	}
+	it.Figures, it.GoalExcerpt = t.lastScreens(0), t.goalAround(it.Source.At)
 	return it
 }
 
-// lastAction pictures the last step, unless it was aimed at nothing and so would only repeat the screen.
-func (t *timeline) lastAction() []*figure {
-	if t.lastStep == nil {
-		return nil
+// lastScreens pictures the last step, and then the screen at a failure, or where there is none, after that step.
+func (t *timeline) lastScreens(atFailure int) (figures []*figure) {
+	var step trace.Outcome
+	if t.lastStep != nil {
+		step = *t.lastStep.Step
 	}
-	step := t.lastStep.Step
-	if step.Screen == 0 || step.ScreenAfter == 0 && step.Error != nil && step.Point == nil && step.Box == (trace.Box{}) {
-		return nil
+	// A step that found nothing to aim at would only repeat the failure's screen.
+	if isAimless := step.Effect == action.NotSent && step.Point == nil && step.Box == (trace.Box{}); step.Screen != 0 && (!isAimless || atFailure == 0) {
+		figures = append(figures, &figure{Caption: t.lastStep.Kind + ": " + t.lastStep.Title, screen: step.Screen, isMarked: true, aim: step.Aim})
 	}
-	return []*figure{{Caption: fmt.Sprintf("Step %d: %s", t.lastStep.Number, t.lastStep.Title), screen: step.Screen, aim: &step.Aim}}
+	switch {
+	case atFailure != 0:
+		return append(figures, &figure{Caption: atTheFailure, screen: atFailure, isMarked: figures == nil})
+	case step.ScreenAfter != 0:
+		return append(figures, &figure{Caption: "After it", screen: step.ScreenAfter})
+	}
+	return figures
 }
 
 // goalAround returns the lines around a place such as "save.yaml:9", if that is in the goal's own file.

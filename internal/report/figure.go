@@ -18,12 +18,13 @@ type figure struct {
 	Missing       string
 	Width, Height int
 	Marks         *marks
-	Action        *drawnAction
+	Action        drawnAction
 
-	// It shows a screen, with the aim of an action if that is set, or else a file.
-	screen int
-	aim    *trace.Aim
-	file   string
+	// It shows a screen, or else a file.
+	screen   int
+	isMarked bool
+	aim      trace.Aim
+	file     string
 }
 
 // marks is all of a screen's marks in three SVG elements, since a long run has a hundred thousand.
@@ -54,28 +55,24 @@ func drawMarks(boxes []trace.Box, area image.Rectangle) *marks {
 	return &marks{Boxes: outlines.String(), Labels: labels.String(), Digits: digits.String(), X: x.String(), Y: y.String()}
 }
 
-// A drawnAction is SVG paths: Shade covers all but the target, and Lines has its box, the point and a drag's arrow.
-type drawnAction struct{ Shade, Lines string }
+// A drawnAction is SVG paths: the target's Box, a Shade over all else, and the Pointer's place and way.
+type drawnAction struct{ Box, Shade, Pointer string }
 
-func drawAction(aim trace.Aim, area image.Rectangle) *drawnAction {
-	var drawn drawnAction
+func drawAction(aim trace.Aim, area image.Rectangle) (drawn drawnAction) {
 	if box := within(aim.Box, area); !box.Empty() {
 		whole := area.Sub(area.Min)
-		drawn.Lines = outline(box.Inset(-2).Intersect(whole))
-		drawn.Shade = outline(whole) + drawn.Lines
+		drawn.Box = outline(box.Inset(-2).Intersect(whole))
+		drawn.Shade = outline(whole) + drawn.Box
 	}
 	if aim.Point != nil {
-		radius := max(6, area.Dx()/90) // a large screen is shown smaller
+		radius := max(5, area.Dx()/100) // a large screen is shown smaller
 		from := image.Pt(aim.Point.X, aim.Point.Y).Sub(area.Min)
-		drawn.Lines += fmt.Sprintf("M%d %da%[3]d %[3]d 0 1 0 0 -.1z", from.X-radius, from.Y, radius)
+		drawn.Pointer = fmt.Sprintf("M%d %da%[3]d %[3]d 0 1 0 0 -.1z", from.X-radius, from.Y, radius)
 		if aim.To != nil {
-			drawn.Lines += arrow(from, image.Pt(aim.To.X, aim.To.Y).Sub(area.Min), 2*float64(radius))
+			drawn.Pointer += arrow(from, image.Pt(aim.To.X, aim.To.Y).Sub(area.Min), 2.5*float64(radius))
 		}
 	}
-	if drawn.Lines == "" {
-		return nil
-	}
-	return &drawn
+	return drawn
 }
 
 func arrow(from, to image.Point, head float64) string {

@@ -42,7 +42,7 @@ type item struct {
 	Error       *fault.Error
 	Step        *trace.Outcome
 	Checks      []trace.Verdict
-	Guards      []trace.Verdict
+	Guard       *trace.Verdict
 	Approvals   []trace.Approval
 	Diagnoses   []trace.Diagnosis
 	Facts       []fact

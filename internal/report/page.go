@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/providers"
@@ -34,6 +35,9 @@ func newPage(run *trace.Run) *page {
 	if dir, err := filepath.Abs(run.Dir); err == nil {
 		p.ID = filepath.Base(dir)
 	}
+	if t.failure != nil && run.Result.Error != nil && strings.Contains(run.Result.Error.Message, t.failure.Title) {
+		t.failure.Error = nil // the header has it
+	}
 	if !run.Ended {
 		p.Failure = cmp.Or(p.Failure, t.breakOff(run.Result))
 	}
@@ -52,6 +56,20 @@ func newPage(run *trace.Run) *page {
 	p.Embedded.fillAround(p.Items, focus)
 	p.Last = lastPicture(p.Items[:focus+1])
 	return p
+}
+
+// Checks is those for the summary: a few, with any that do not hold first.
+func (p *page) Checks() []trace.Verdict {
+	const most = 8
+	var failed, held []trace.Verdict
+	for _, v := range p.Result.Checks {
+		if v.Holds {
+			held = append(held, v)
+		} else {
+			failed = append(failed, v)
+		}
+	}
+	return append(failed, held...)[:min(most, len(p.Result.Checks))]
 }
 
 func judgeRun(r trace.Result) (verdict, why string, _ tone) {
@@ -76,11 +94,11 @@ func lastPicture(items []*item) *figure {
 	for _, it := range slices.Backward(items) {
 		for _, f := range slices.Backward(it.Figures) {
 			if f.Picture != nil {
-				last := *f
-				if last.Marks = nil; f.Caption != atTheFailure {
-					last.Caption = "Last seen"
+				last := &figure{Caption: "Last seen", Picture: f.Picture, Width: f.Width, Height: f.Height}
+				if f.Caption == atTheFailure {
+					last.Caption = atTheFailure
 				}
-				return &last
+				return last
 			}
 		}
 	}

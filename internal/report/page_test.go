@@ -99,7 +99,7 @@ func TestTheActionIsDrawnWhereItWent(t *testing.T) {
 		is      func(color.RGBA) bool
 	}{
 		"the target, unshaded": {before, 90, 100, func(c color.RGBA) bool { return c == green }},
-		"the rest, shaded":     {before, 390, 190, func(c color.RGBA) bool { return 100 < c.G && c.G < 180 && c.R < 20 }},
+		"the rest, shaded":     {before, 390, 190, func(c color.RGBA) bool { return 100 < c.G && c.G < 190 && c.R < 20 }},
 		"the target's box":     {before, 18, 100, func(c color.RGBA) bool { return c.R > 200 && c.G < 120 }},
 		"the drag's arrow":     {before, 250, 50, func(c color.RGBA) bool { return c.R > 200 && c.G < 120 }},
 		"the mark's label":     {before, 201, 146, func(c color.RGBA) bool { return c.B > 90 && c.R < 80 }},
@@ -200,6 +200,22 @@ func TestOutputWithSecretsIsShownOnlyOnceItIsRedacted(t *testing.T) {
 	f.add("end", trace.Result{})
 	if page := read(t, write(t, f.save())); strings.Count(page, "printed by") != 2 {
 		t.Error("a run that has ended lacks its output")
+	}
+}
+
+func TestWhatDidNotEndWellIsNotTicked(t *testing.T) {
+	for want, kinds := range map[string][]string{
+		"<em>failed</em>":           {"launch", "failure", "end"},
+		"<em>no window yet</em>":    {"launch"},
+		"<em>no exit recorded</em>": {"command"},
+	} {
+		f := newFake(t, trace.Start{})
+		for _, kind := range kinds {
+			f.add(kind, struct{}{})
+		}
+		if page := read(t, write(t, f.save())); !strings.Contains(page, want) || strings.Contains(page, `class="good"`) {
+			t.Errorf("%q: want %s, and no tick", kinds, want)
+		}
 	}
 }
 

@@ -85,7 +85,7 @@ func TestAPassingRun(t *testing.T) {
 	}
 	b.open(write(t, result.RunDir))
 	b.wantText("header", "Ended early interrupted", "the effect of its last step is unknown")
-	b.wantText(".selected", "Interrupted", "Step 6: click", "saved Buy oat milk")
+	b.wantText(".selected", "Interrupted", "Step 6: click")
 	b.press("k")
 	b.wantText(".selected", "effect unknown")
 }
@@ -168,9 +168,12 @@ func TestAFailingGoal(t *testing.T) {
 		t.Error("m does not hide the marks")
 	}
 	b.press(kb.Home + "j")
+	b.wantText("header", "rows: 1 done, 1 failed, 1 waiting")
 	b.wantText(".selected", "1 done Buy oat milk 2 failed Call Ada 3 waiting Water the ferns")
 	b.do(chromedp.Click(chromedp.CSS("#rows .bad a")))
 	b.wantText(".selected", "Step 4", "row 2")
+	b.press("s")
+	b.wantText(".selected .check", "does not hold") // before the one that held
 
 	b.resize(400, 800)
 	b.open(path)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/runtask/runtask/action"
@@ -26,11 +25,10 @@ type timeline struct {
 	source trace.Source
 	next   *item
 	now    time.Duration
-	// launch is the item that is starting an app since launched. That has no record of its end but the next one.
-	launch   *item
+	// launched is when the last app was started.
 	launched time.Duration
-	// isActing is set between an intent and its effect, and isRunning between a command and its exit.
-	isActing, isRunning bool
+	// Each is set from the record that begins an action, a command or a launch, until its end.
+	isActing, isRunning, isLaunching bool
 }
 
 func newTimeline(run *trace.Run) *timeline {
@@ -40,23 +38,33 @@ func newTimeline(run *trace.Run) *timeline {
 			t.screens[screen.ID] = screen
 			continue
 		}
-		t.advance(record.Time())
+		t.now = max(t.now, record.Time())
+		t.endLaunch(record.Type == "failure")
 		t.add(record.Data)
 	}
-	t.advance(run.Result.Time.Total)
+	t.now = max(t.now, run.Result.Time.Total)
+	if t.isLaunching && !t.isActing && !run.Ended {
+		t.close("Launch", t.next.Title, "no window yet", doubt)
+	} else {
+		t.endLaunch(false)
+	}
 	if t.isRunning {
 		t.endCommand("no exit recorded", doubt)
 	}
 	return t
 }
 
-func (t *timeline) advance(now time.Duration) {
-	t.now = max(t.now, now)
-	if t.launch == nil {
+// endLaunch is called at each record, since a launch has none of its own to end it.
+func (t *timeline) endLaunch(hasFailed bool) {
+	if !t.isLaunching {
 		return
 	}
-	t.launch.Time.Starting += t.now - t.launched
-	if t.launch = nil; !t.isActing {
+	t.next.Time.Starting += t.now - t.launched
+	switch t.isLaunching = false; {
+	case t.isActing: // it is part of a step
+	case hasFailed:
+		t.close("Launch", t.next.Title, "failed", bad)
+	default:
 		t.close("Launch", t.next.Title, "started", good)
 	}
 }
@@ -76,7 +84,7 @@ func (t *timeline) add(data any) {
 		}
 	case trace.Launch:
 		t.apps = append(t.apps, t.start(trace.Program(data)))
-		t.launch, t.launched = next, t.now
+		t.isLaunching, t.launched = true, t.now
 	case trace.Program:
 		t.start(data)
 		t.isRunning, next.Began = true, t.now
@@ -87,9 +95,7 @@ func (t *timeline) add(data any) {
 	case trace.Outcome:
 		t.step(data)
 	case trace.Guard:
-		if !slices.Contains(next.Guards, trace.Verdict(data)) { // one that is waited for is judged again and again
-			next.Guards = append(next.Guards, trace.Verdict(data))
-		}
+		next.Guard = new(trace.Verdict(data)) // one that is waited for is judged again and again, and the last counts
 	case trace.Approval:
 		next.Approvals = append(next.Approvals, data)
 	case trace.Kept:
@@ -195,7 +201,7 @@ func (t *timeline) step(o trace.Outcome) {
 	it := t.close(fmt.Sprint("Step ", number), o.Action.String(), status, tone)
 	it.Number, it.Step, it.Error, it.Time.Settling = number, &o, o.Error, o.Settling
 	if o.Screen != 0 {
-		it.Figures = append(it.Figures, &figure{Caption: "Before", screen: o.Screen, aim: &o.Aim})
+		it.Figures = append(it.Figures, &figure{Caption: "Before", screen: o.Screen, isMarked: true, aim: o.Aim})
 	}
 	if o.ScreenAfter != 0 {
 		it.Figures = append(it.Figures, &figure{Caption: "After", screen: o.ScreenAfter})

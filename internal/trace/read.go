@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/runtask/runtask/fault"
 )
@@ -97,11 +98,20 @@ func scan(dir string, start *Start, rest func(*os.File, *bufio.Scanner) error) e
 	lines.Scan()
 	var first rawRecord
 	err = json.Unmarshal(lines.Bytes(), &first)
+	fields := struct {
+		*Start
+		Time string `json:"time"`
+	}{Start: start}
 	switch {
 	case first.Version > Version:
 		return fault.New(fault.Usage, "the trace in %s has version %d, and this run-task reads up to %d", dir, first.Version, Version).WithHint("upgrade run-task")
-	case err != nil || first.Type != "start" || json.Unmarshal(first.Data, start) != nil:
+	case err != nil || first.Type != "start" || json.Unmarshal(first.Data, &fields) != nil:
 		return fault.New(fault.Usage, "the trace in %s does not begin with a start record", dir)
+	}
+	if start.Time, err = time.Parse(time.RFC3339, fields.Time); err != nil { // a secret made of digits may have been taken out of it
+		if info, err := file.Stat(); err == nil {
+			start.Time = info.ModTime()
+		}
 	}
 	if err := rest(file, lines); err != nil {
 		return fault.New(fault.Usage, "cannot read the trace in %s: %w", dir, err)

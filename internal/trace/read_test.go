@@ -86,6 +86,17 @@ func TestARunIsRunningUntilItEnds(t *testing.T) {
 	}
 }
 
+func TestASecretMayBeTheYear(t *testing.T) {
+	secrets, err := secret.NewSet(map[string]string{"PIN": "1984"})
+	must(t, err)
+	w, err := trace.Create(t.TempDir(), trace.Start{Task: "Unlock", Time: time.Date(1984, 1, 1, 0, 0, 0, 0, time.UTC)}, secrets)
+	must(t, err)
+	must(t, w.End(nil))
+	if start, err := trace.ReadStart(w.Dir); err != nil || start.Task != "Unlock" || start.Time.Year() <= 1984 {
+		t.Errorf("got %+v, %v", start, err)
+	}
+}
+
 func TestDamageCostsOnlyItsOwnLine(t *testing.T) {
 	run, err := trace.Read(folderWith(t, start+"\x00\xff\n[]\n"+`{"type":"effect","data":"no"}
 {"type":"end","data":7}
