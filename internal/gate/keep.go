@@ -34,11 +34,13 @@ func (g *Gate) read(ctx context.Context, t *attempt) error {
 	return g.Trace.Write("read", map[string]string{"as": t.Action.As, "text": text})
 }
 
-// fillIn replaces each ${name} that read has kept, and each {{SECRET}}. What it puts in is not looked at again.
-func (g *Gate) fillIn(text string) string {
+// fillIn replaces each {{SECRET}}, and in a model's text each ${name} that read has kept. What it puts in is not looked at again.
+func (g *Gate) fillIn(t *attempt, text string) string {
 	var pairs []string
 	for _, k := range g.Kept {
-		pairs = append(pairs, "${"+k.Name+"}", k.Text)
+		if t.order.Exact == nil {
+			pairs = append(pairs, "${"+k.Name+"}", k.Text)
+		}
 	}
 	return g.Veil.Fill(text, pairs...)
 }

@@ -33,7 +33,7 @@ func (g *Gate) saveAs(ctx context.Context, t *attempt) error {
 	if err := g.Veil.CheckPlaceholders(t.Action.Path); err != nil {
 		return err
 	}
-	path := g.fillIn(t.Action.Path)
+	path := g.fillIn(t, t.Action.Path)
 	file, err := newDestination(path, g.Veil.Redact(path))
 	if err != nil {
 		return err

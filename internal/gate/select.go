@@ -17,7 +17,7 @@ import (
 // selectOption clicks an option that is in sight, asks the app for one that is
 // not, and failing that opens the list and looks, as a person would.
 func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
-	box, wanted := t.at.Element, g.Veil.Redact(g.fillIn(t.Action.Text)) // as the options are
+	box, wanted := t.at.Element, g.Veil.Redact(g.fillIn(t, t.Action.Text)) // as the options are
 	if box == nil {
 		return g.openAndPick(ctx, t, wanted)
 	}
@@ -88,7 +88,7 @@ func (g *Gate) complete(ctx context.Context, t *attempt, wanted string) error {
 	if _, err := g.focus(ctx, t); err != nil {
 		return err
 	}
-	if err := g.replaceText(ctx, t, g.fillIn(t.Action.Text)); err != nil {
+	if err := g.replaceText(ctx, t, g.fillIn(t, t.Action.Text)); err != nil {
 		return err
 	}
 	if newOption(t, wanted) == nil {
