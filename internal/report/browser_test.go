@@ -19,6 +19,9 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+// selected finds the timeline's selected line, as ".selected" finds its item.
+const selected = "nav [aria-current]"
+
 // A tab is a headless Chromium with a throwaway profile, which can resolve no name.
 // It fails the test if a page asks for anything but itself, breaks its own policy, or throws.
 type tab struct {

@@ -23,8 +23,6 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-const selected = "nav [aria-current]"
-
 func newAgent(t *testing.T, script *desktest.Script) *loop.Agent {
 	return &loop.Agent{Desktop: desktest.Desktop(t), Model: script, Home: t.TempDir()}
 }

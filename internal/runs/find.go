@@ -39,7 +39,7 @@ func Find(home, id string) (dir string, err error) {
 	}
 	ambiguous := fault.New(fault.Usage, "%d runs match %q", len(folders), id).WithHint("give more of the id, such as its last digits")
 	for _, f := range newestFirst(folders)[:min(len(folders), mostListed)] {
-		ambiguous.WithEvidence(f.id)
+		ambiguous = ambiguous.WithEvidence(f.id)
 	}
 	return "", ambiguous
 }

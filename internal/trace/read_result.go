@@ -115,7 +115,7 @@ func (r *Run) resultSoFar(isLive bool) Result {
 			result.Checks = append(slices.DeleteFunc(result.Checks, func(v Verdict) bool { return v.Check == data.Check }), data)
 		case Failure:
 			if data.Error != nil {
-				killed.WithEvidence("it had already failed: " + data.Error.Message)
+				killed = killed.WithEvidence("it had already failed: " + data.Error.Message)
 			}
 		}
 	}
@@ -123,7 +123,7 @@ func (r *Run) resultSoFar(isLive bool) Result {
 		return result
 	}
 	if last := len(result.Steps) - 1; last >= 0 && result.Steps[last].Effect == action.Unknown {
-		killed.WithEvidence("the effect of its last step is unknown: " + result.Steps[last].Description).WithHint("look at the app before you run it again")
+		killed = killed.WithEvidence("the effect of its last step is unknown: " + result.Steps[last].Description).WithHint("look at the app before you run it again")
 	}
 	result.Status, result.Reason, result.Summary, result.Error = "partial", Interrupted, killed.Message, killed
 	return result
