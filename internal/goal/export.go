@@ -56,7 +56,7 @@ func FromRun(run *trace.Run, dir string, asSentence bool) (text string, cautions
 }
 
 func fromGoal(g trace.Goal, dir string) (text string, cautions []string) {
-	if filepath.Dir(g.File) != dir {
+	if g.Dir != dir {
 		cautions = append(cautions, "this is a copy of "+g.File+", whose relative paths start in another folder")
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Vars)) {

@@ -100,7 +100,7 @@ func (r *reader) declare(n *notation.Node) {
 		case IsReserved(name) || declared[name]:
 			r.failf(pair.Key, "there is a variable %q already", name)
 		case isGiven:
-		case pair.Value.Kind == notation.Nothing || pair.Value.Bare && (pair.Value.Text == "null" || pair.Value.Text == "~"):
+		case pair.Value.IsNull():
 			r.Fail(pair.Key, fault.New(fault.Usage, "variable %q has no value", name).WithHint(`add --var %s=…, or write "" for no text`, name))
 			r.vars[name] = notation.Value{Later: true}
 		default:

@@ -104,7 +104,7 @@ func (r *Runner) attempt(ctx context.Context, g *Goal, rows *ledger, number int)
 	if err != nil {
 		a.Result = loop.Unstarted(err)
 	} else {
-		a = r.play(ctx, agent, g, rows, trace.Goal{File: g.path, Text: g.text, Vars: g.given, Attempt: number})
+		a = r.play(ctx, agent, g, rows, trace.Goal{File: g.File, Dir: filepath.Dir(g.path), Text: g.text, Vars: g.given, Attempt: number})
 		defer func() { release(a) }()
 	}
 	// Rows that are done may be in a file there, and a resumed run goes on with it.

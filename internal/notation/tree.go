@@ -65,6 +65,11 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
+// IsNull reports whether n is YAML's word for no value, where that word is not meant to be typed.
+func (n *Node) IsNull() bool {
+	return n.Kind == Nothing || n.Bare && (n.Text == "null" || n.Text == "~")
+}
+
 // A Mistake is an error at a place, which spans Width characters.
 type Mistake struct {
 	Place

@@ -4,18 +4,19 @@ package settings
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/textfile"
 	"github.com/runtask/runtask/providers"
@@ -60,47 +61,53 @@ func Load(path string) (s Settings, err error) {
 	if err != nil {
 		return s, fault.New(fault.Usage, "cannot read the config file: %w", err)
 	}
-	var header struct{ Version int }
-	if yaml.Unmarshal([]byte(text), &header) == nil && header.Version > version {
-		return s, fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", path, header.Version, version).WithHint("upgrade run-task")
+	root, mistake := notation.Parse(text)
+	if mistake == nil {
+		mistake = s.decode(root)
 	}
-	if err := yaml.UnmarshalWithOptions([]byte(text), &s, yaml.Strict(), yaml.CustomUnmarshaler(asWritten), yaml.CustomUnmarshaler(asDuration)); err != nil {
-		// The library's own message quotes the lines around, which may hold the key.
-		if mistake, ok := errors.AsType[yaml.Error](err); ok && mistake.GetToken() != nil {
-			at := mistake.GetToken().Position
-			return s, fault.New(fault.Usage, "%s:%d:%d: %s", path, at.Line, at.Column, mistake.GetMessage())
-		}
-		return s, fault.New(fault.Usage, "%s: %w", path, err)
+	switch {
+	case s.Version > version:
+		return s, fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", path, s.Version, version).WithHint("upgrade run-task")
+	case mistake != nil: // its line is not shown, since that may hold the key
+		return s, fmt.Errorf("%s:%d:%d: %w", path, mistake.Line, mistake.Column, mistake.Error)
 	}
 	return s, nil
 }
 
-// asWritten keeps 007 and 1.10 from being read as numbers.
-func asWritten(into *string, source []byte) error {
-	file, err := parser.ParseBytes(source, 0)
-	if err != nil || len(file.Docs) == 0 {
-		return err
+// decode returns the first mistake. A key with no value sets nothing.
+func (s *Settings) decode(root *notation.Node) *notation.Mistake {
+	r := &notation.Reader{}
+	text := func(into *string) notation.Decoder { return notation.Into(r, into, notation.AsWritten) }
+	root.Pairs = slices.DeleteFunc(root.Pairs, func(p notation.Pair) bool { return p.Value.IsNull() })
+	if !root.IsNull() {
+		r.Map(root, "key", notation.Fields{
+			"version":  notation.Into(r, &s.Version, notation.Count),
+			"provider": text(&s.Provider), "model": text(&s.Model), "base_url": text(&s.BaseURL), "api_key": text(&s.APIKey),
+			"coordinates": text(&s.Coordinates), "context_tokens": notation.Into(r, &s.ContextTokens, notation.Count),
+			"temperature": notation.Into(r, &s.Temperature, temperature), "request_timeout": notation.Into(r, &s.RequestTimeout, spelling.Duration),
+			"picture_bytes": notation.Into(r, &s.PictureBytes, notation.Count), "key_delay": notation.Into(r, &s.KeyDelay, spelling.Duration),
+			"exclude": notation.Append(r, &s.Exclude, notation.Filled), "allow": notation.Append(r, &s.Allow, notation.Filled),
+			"max_stored": text(&s.MaxStored),
+		})
 	}
-	switch value := file.Docs[0].Body.(type) {
-	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
-		*into = value.GetToken().Value
+	if len(r.Mistakes) == 0 {
 		return nil
 	}
-	return yaml.Unmarshal(source, into)
+	return &r.Mistakes[0]
 }
 
-func asDuration(into *time.Duration, source []byte) (err error) {
-	var text string
-	if err = asWritten(&text, source); err == nil {
-		*into, err = spelling.Duration(text)
+func temperature(text string) (*float64, error) {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return nil, errors.New("want a number")
 	}
-	return err
+	return &value, nil
 }
 
 // Save replaces a config file whole, readable by its owner alone.
 func Save(path string, s Settings) error {
 	s.Version = version
-	text, err := yaml.Marshal(s)
+	text, err := yaml.Dump(s, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent())
 	draft := path + ".new"
 	err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, text, 0o600))
 	if err == nil {

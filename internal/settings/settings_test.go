@@ -56,7 +56,7 @@ func TestVersion1OpensAndSavesUnchanged(t *testing.T) {
 
 func TestMistakesAreNamedWithoutTheKey(t *testing.T) {
 	for text, want := range map[string]string{
-		"api_key: secret\nmodle: x\n":              `config.yaml:2:1: unknown field "modle"`,
+		"api_key: secret\nmodle: x\n":              `config.yaml:2:1: unknown key "modle"`,
 		"version: 2\nnew: x\n":                     "has version 2",
 		"api_key: secret\ncontext_tokens: lots\n":  "config.yaml:2:",
 		"api_key: secret\nrequest_timeout: soon\n": "want a time",

@@ -77,7 +77,9 @@ type Failure struct {
 
 // A Goal is the file that a run follows.
 type Goal struct {
+	// File is the path as it was given, and Dir the whole path of its folder.
 	File string `json:"file"`
+	Dir  string `json:"dir"`
 	Text string `json:"text"`
 	// Vars is what was given from outside the file.
 	Vars map[string]string `json:"vars,omitempty"`
