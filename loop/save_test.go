@@ -137,3 +137,18 @@ func TestSaveAsInCalc(t *testing.T) {
 	tr.wantSaves(result, 1)
 	tr.wantSaved(csv, "1,2\n")
 }
+
+func TestSaveAsInADialogWithNoTree(t *testing.T) {
+	page, old := desktest.File(t, "page.txt", "from the browser"), desktest.File(t, "old.txt", "old")
+	fresh := strings.TrimSuffix(old, "t") // which the dialog offers to complete
+	tr := newTrial(t, desktest.Browser("file://"+page)).allow("control:Replace")
+	tr.Before = func(_ context.Context, call int) {
+		if call%2 == 0 {
+			tr.awaitFront("Save File")
+		}
+	}
+	result := tr.complete(batch(press("ctrl+s")), batch(saveAs(fresh)), batch(press("ctrl+s")), batch(saveOver(old)))
+	tr.wantSaves(result, 2)
+	tr.wantSaved(fresh, "from the browser")
+	tr.wantSaved(old, "from the browser")
+}

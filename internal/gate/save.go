@@ -41,7 +41,11 @@ func (g *Gate) saveAs(ctx context.Context, t *attempt) error {
 	s := &save{Gate: g, t: t, file: file, start: t.before}
 	t.foresees = true
 	defer func() { t.before = s.start }() // the effect is that of the whole
-	for _, stage := range []func(context.Context) error{s.clearOverwrite, s.open, s.enterPath, s.confirm, s.follow} {
+	stages := []func(context.Context) error{s.clearOverwrite, s.open, s.enterPath, s.confirm, s.follow}
+	if isBareSaveDialog(s.start) {
+		stages = []func(context.Context) error{s.clearOverwrite, s.saveByKeys}
+	}
+	for _, stage := range stages {
 		if err := stage(ctx); err != nil {
 			return err
 		}

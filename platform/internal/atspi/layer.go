@@ -28,13 +28,14 @@ func (l layer) fromScreen(p image.Point) image.Point { return p.Sub(l.offset).Di
 // A frame is a top-level node, which may or may not be one of the windows.
 type frame struct {
 	node    node
+	role    role
 	title   string
 	extents image.Rectangle
 }
 
 // fit places f in w, and says how badly: in pixels of misplaced edge, and more for a wrong title.
 func (f frame) fit(w platform.Window) (l layer, misfit int) {
-	const wrongTitle = 40
+	const wrongTitle, wrongKind = 40, maxMisfit / 2
 	l = layer{window: w, scale: 1, clip: w.Bounds}
 	if f.extents.Empty() {
 		return l, math.MaxInt
@@ -48,6 +49,9 @@ func (f frame) fit(w platform.Window) (l layer, misfit int) {
 	misfit = min(distance(placed, w.Bounds), distance(placed, w.Outer)) / l.scale
 	if w.Kind == platform.Normal && f.title != w.Title {
 		misfit += wrongTitle
+		if w.Owner != 0 && f.role == roleFrame { // a large dialog that has no tree must not get its owner's
+			misfit += wrongKind
+		}
 	}
 	return l, misfit
 }

@@ -14,6 +14,7 @@ const (
 	roleCheckMenuItem role = 8
 	roleComboBox      role = 11
 	roleDialog        role = 16
+	roleFrame         role = 23
 	roleMenu          role = 33
 	roleMenuBar       role = 34
 	roleMenuItem      role = 35

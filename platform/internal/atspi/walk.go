@@ -45,10 +45,10 @@ func (c *Client) Tree(ctx context.Context, windows []platform.Window) (platform.
 	switch bare := len(tree.Elements) <= len(windows); {
 	case bare && limited.Err() != nil:
 		tree.Gap = platform.Hung
-	case bare && tree.Lags:
+	case bare && tree.Lags && windows[0].Owner == 0:
 		tree.Gap = platform.TreeOff
-	case bare:
-		tree.Gap = platform.NoTree
+	case bare: // also a browser's file dialog, which is another toolkit's
+		tree.Gap, tree.Lags = platform.NoTree, false
 	case limited.Err() != nil || w.skipped.Load():
 		tree.Gap = platform.TooLarge
 	}
@@ -62,7 +62,7 @@ func framesOf(ctx context.Context, apps []*app) (frames []frame) {
 			if !n.states(ctx).shows(a.toolkit) {
 				return frame{}
 			}
-			return frame{n, n.name(ctx), n.extents(ctx)}
+			return frame{n, n.role(ctx), n.name(ctx), n.extents(ctx)}
 		})...)
 	}
 	return slices.DeleteFunc(frames, func(f frame) bool { return !f.node.exists() })
