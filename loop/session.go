@@ -117,12 +117,18 @@ func (s *Session) Expect(ctx context.Context, checks ...action.Check) error {
 	verdicts, err := r.runChecks(ctx, 0)
 	r.result.Checks = append(r.result.Checks, verdicts...)
 	r.gate.Acknowledge()
-	return cmp.Or(err, failureOf(verdicts))
+	if err != nil || allHold(verdicts) {
+		return err
+	}
+	failure := failureOf(verdicts)
+	if last := len(r.result.Steps) - 1; last >= 0 { // it has often seen the app's own complaint
+		failure = failure.WithEvidence("the last step: " + excerpt.Cut(describeStep(r.result.Steps[last]), 300))
+	}
+	return failure
 }
 
 // failureOf names the first check that does not hold, and has the rest as evidence.
-func failureOf(verdicts []Verdict) error {
-	var failure *fault.Error
+func failureOf(verdicts []Verdict) (failure *fault.Error) {
 	for _, v := range verdicts {
 		switch {
 		case v.Holds:
@@ -135,9 +141,6 @@ func failureOf(verdicts []Verdict) error {
 		if v.Found != "" {
 			failure = failure.WithEvidence(v.Found)
 		}
-	}
-	if failure == nil {
-		return nil
 	}
 	return failure
 }
