@@ -56,7 +56,7 @@ type Task struct {
 	// Windows is the titles of open windows to work in. With none, and nothing
 	// to launch, the run works in the front window.
 	Windows []string
-	// Env is "NAME=value" entries for the apps and the commands that the run starts, and Dir is the folder that they start in.
+	// Env is "NAME=value" entries for the apps and the checks' commands, and Dir is the folder that they and relative paths start in.
 	Env []string
 	Dir string
 	// Exclude is titles or apps that are never worked in, or shown to the model.

@@ -92,7 +92,7 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	}
 	veil := secret.NewVeil(a.Desktop, secrets)
 	r := &run{Agent: a, task: task, secrets: secrets, began: time.Now(), workspace: workspace.New(veil, task.Exclude)}
-	r.task.Env = r.reveal(task.Env)
+	r.task.Env = secrets.FillAll(task.Env)
 	r.workspace.Env, r.workspace.Dir = r.task.Env, task.Dir
 	r.workspace.Hold, r.workspace.Paused = hold, func() { r.tell(Event{Busy: "paused while you use the keyboard or the mouse"}) }
 	r.trace, err = trace.Create(runs, map[string]any{
@@ -114,14 +114,6 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 		r.checker.Env = d.Env().With(r.task.Env...)
 	}
 	return r, nil
-}
-
-// reveal puts the secrets into words that only a program will get.
-func (r *run) reveal(words []string) (revealed []string) {
-	for _, word := range words {
-		revealed = append(revealed, r.secrets.Fill(word))
-	}
-	return revealed
 }
 
 // open starts and joins what the task names, or with nothing named, the front window.

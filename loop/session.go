@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/trace"
+	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -42,9 +44,13 @@ func (s *Session) Launch(ctx context.Context, app platform.Command) error {
 	if err := r.openNamed(ctx); err != nil {
 		return err
 	}
-	app.Args, app.Env = r.reveal(app.Args), r.reveal(app.Env)
 	r.gate.Acknowledge()
-	return r.workspace.Start(ctx, app)
+	return r.workspace.Start(ctx, r.withSecrets(app))
+}
+
+func (r *run) withSecrets(c platform.Command) platform.Command {
+	c.Args, c.Env = r.secrets.FillAll(c.Args), r.secrets.FillAll(c.Env)
+	return c
 }
 
 // openNamed is open for a step that brings its own window, so that the front one is left alone.
@@ -79,6 +85,8 @@ type Exact struct {
 	Optional bool
 	// Timeout is how long they may take. The default is 5 seconds, and 1 for an optional step.
 	Timeout time.Duration
+	// Verbatim says that the text has line breaks that are not meant as Enter, so that a field of one line is refused.
+	Verbatim bool
 }
 
 // Act takes one exact step.
@@ -98,7 +106,8 @@ func (s *Session) Act(ctx context.Context, exact Exact) (Step, error) {
 		exact.Guard.Origin = action.User
 	}
 	r.tell(Event{Busy: exact.String()})
-	outcome, err := r.gate.Do(ctx, gate.Order{Action: exact.Action, Exact: &gate.Exact{Patience: cmp.Or(exact.Timeout, patience), Optional: exact.Optional}})
+	how := gate.Exact{Patience: cmp.Or(exact.Timeout, patience), Optional: exact.Optional, Verbatim: exact.Verbatim}
+	outcome, err := r.gate.Do(ctx, gate.Order{Action: exact.Action, Exact: &how})
 	step := r.record(outcome, Step{Source: "exact"})
 	if canGoOn(err) {
 		err = stepFailure{fmt.Errorf("%s: %w", exact.Action, err)}
@@ -116,15 +125,38 @@ func (s *Session) Expect(ctx context.Context, checks ...action.Check) error {
 	r.pursuit = pursuit{expect: checks}
 	verdicts, err := r.runChecks(ctx, 0)
 	r.result.Checks = append(r.result.Checks, verdicts...)
-	r.gate.Acknowledge()
-	if err != nil || allHold(verdicts) {
+	if err != nil {
 		return err
+	}
+	if allHold(verdicts) {
+		return r.recognise(ctx, checks)
 	}
 	failure := failureOf(verdicts)
 	if last := len(r.result.Steps) - 1; last >= 0 { // it has often seen the app's own complaint
 		failure = failure.WithEvidence("the last step: " + excerpt.Cut(describeStep(r.result.Steps[last]), 300))
 	}
 	return failure
+}
+
+// recognise lets keys go to the front window, if one of the checks that have held is about it. It also finds a crash that no check has met.
+func (r *run) recognise(ctx context.Context, checks []action.Check) error {
+	front, err := r.workspace.Look(ctx)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(checks, func(c action.Check) bool {
+		switch {
+		case !gate.Recognises(c) || c.NeedsModel():
+			return gate.Recognises(c)
+		case c.Window != "":
+			return workspace.IsCalled(front.Window, c.Window)
+		}
+		verdict, _ := r.checker.Of(ctx, front, c) // with an error, it does not hold
+		return verdict.Holds
+	}) {
+		r.gate.Acknowledge()
+	}
+	return nil
 }
 
 // failureOf names the first check that does not hold, and has the rest as evidence.
@@ -145,10 +177,10 @@ func failureOf(verdicts []Verdict) (failure *fault.Error) {
 	return failure
 }
 
-// Exec runs a command in the apps' environment, without a shell, and fails unless it exits 0.
+// Exec runs a command on the desktop, without a shell, and fails unless it exits 0.
 // If ctx ends first, the command is killed with all that it started.
-func (s *Session) Exec(ctx context.Context, args ...string) error {
-	r := s.run
+func (s *Session) Exec(ctx context.Context, command platform.Command) error {
+	r, args := s.run, command.Args
 	defer r.endLap()
 	if len(args) == 0 {
 		return fault.New(fault.Usage, "there is no command to run")
@@ -161,7 +193,7 @@ func (s *Session) Exec(ctx context.Context, args ...string) error {
 	line := excerpt.Cut(excerpt.Line(r.secrets.Redact(strings.Join(args, " "))), 80)
 	r.tell(Event{Busy: "running " + line})
 	var exit trace.Exit
-	process, err := r.Desktop.Start(platform.Command{Args: r.reveal(args), Env: r.task.Env, Dir: r.task.Dir}, output)
+	process, err := r.Desktop.Start(r.withSecrets(command), output)
 	if err == nil {
 		err = awaitExit(ctx, process)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,11 +25,11 @@ const (
 
 type goalCommand struct {
 	runOptions
-	runner           goal.Runner
-	vars, filters    []string
-	shard            shard
-	junit, reports   string
-	check, new, spec bool
+	runner             goal.Runner
+	vars, filters      []string
+	shard              shard
+	junit, reports     string
+	check, new, schema bool
 }
 
 func newGoalCommand(out *console) *cobra.Command {
@@ -42,7 +43,7 @@ func newGoalCommand(out *console) *cobra.Command {
 		PreRunE: refuseZeroLimits,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
-			case c.spec:
+			case c.schema:
 				_, err := out.stdout.Write(goal.Schema())
 				return err
 			case c.new:
@@ -55,7 +56,7 @@ func newGoalCommand(out *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.BoolVar(&c.check, "check", false, "show every mistake in the files, and run nothing")
 	flags.BoolVar(&c.new, "new", false, "write a goal to start from, as FILE or goal.yaml")
-	flags.BoolVar(&c.spec, "schema", false, "print the JSON Schema of a goal, for editors")
+	flags.BoolVar(&c.schema, "schema", false, "print the JSON Schema of a goal, for editors")
 	flags.StringArrayVar(&c.vars, "var", nil, "set a variable, as `name=value` (repeatable)")
 	flags.StringArrayVar(&c.filters, "filter", nil, "run only the goals with this `text` in their name or path (repeatable)")
 	flags.Var(&c.shard, "shard", "run only one of several equal shares, such as 2/3")
@@ -77,7 +78,7 @@ func newGoalCommand(out *console) *cobra.Command {
 }
 
 func (c *goalCommand) run(ctx context.Context, out *console, paths []string) error {
-	if err := c.validateFlags(paths); err != nil {
+	if err := cmp.Or(c.clearJUnit(), c.validateFlags(paths)); err != nil {
 		return err
 	}
 	goals, err := c.loadAll(out, paths)
@@ -126,7 +127,7 @@ func (c *goalCommand) loadAll(out *console, paths []string) (goals []*goal.Goal,
 	}
 	var mistakes []goal.Mistake
 	for _, file := range files {
-		g, found := goal.Load(file, vars)
+		g, found := goal.Load(file, goal.Given{Vars: vars, Secrets: c.secrets})
 		goals, mistakes = append(goals, g), append(mistakes, found...)
 	}
 	if len(mistakes) > 0 {
@@ -179,18 +180,24 @@ func (c *goalCommand) prepare(goals []*goal.Goal) (err error) {
 	if r.Task, err = c.baseTask(); err != nil {
 		return err
 	}
-	r.Task.Goal, r.Home, r.Getenv, r.Resume = "any", c.home, os.Getenv, r.Resume || r.Unsure != ""
+	r.Home, r.Getenv, r.Resume = c.home, os.Getenv, r.Resume || r.Unsure != ""
 	secrets := c.secrets
+	var unset []string
 	for _, g := range goals {
 		for _, name := range g.Secrets {
 			if secrets = append(secrets, name); os.Getenv(name) == "" {
-				return fault.New(fault.Usage, "%s needs the secret %s, and no such environment variable is set", g.File, name)
+				unset = append(unset, g.File+" needs the secret "+name)
 			}
 		}
 	}
+	if len(unset) > 0 {
+		return fault.New(fault.Usage, "a secret is not set in the environment").WithEvidence(unset...)
+	}
 	c.hideFromApps(secrets)
 	c.desktop.Private = c.desktop.Private || r.Parallel > 1
-	return errors.Join(r.Task.Validate(), c.writeJUnit(nil)) // an old file must not pass for this run's
+	shared := r.Task
+	shared.Goal = "the flags that all goals share"
+	return shared.Validate()
 }
 
 // A shard is a flag such as 2/3.

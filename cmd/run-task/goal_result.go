@@ -98,6 +98,9 @@ func sumUp(results []goalResult, took time.Duration) setResult {
 			set.Time.Model, set.Time.Settling = set.Time.Model+a.Time.Model, set.Time.Settling+a.Time.Settling
 		}
 	}
+	if len(results) == 0 {
+		set.Verified = loop.Unverified
+	}
 	parts := []string{fmt.Sprintf("%d passed", set.Passed), fmt.Sprintf("%d failed", set.Failed)}
 	for _, outcome := range []report.Outcome{report.Flaky, report.Skipped} {
 		if *counts[outcome] > 0 {
@@ -142,6 +145,17 @@ func (c *goalCommand) writeIndex(entries []report.Entry) (string, error) {
 		return "", err
 	}
 	return report.WriteIndex(dir, entries)
+}
+
+// clearJUnit finds out early that the file can be written, and leaves no old one to pass for this run's.
+func (c *goalCommand) clearJUnit() error {
+	if info, err := os.Lstat(c.junit); c.junit == "" || err == nil && !info.Mode().IsRegular() && !info.IsDir() { // such as /dev/stdout
+		return nil
+	}
+	if err := c.writeJUnit(nil); err != nil {
+		return err
+	}
+	return os.Remove(c.junit)
 }
 
 func (c *goalCommand) writeJUnit(entries []report.Entry) error {

@@ -85,7 +85,8 @@ func (c *Checker) runCommand(ctx context.Context, check action.Check, timeout ti
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var output boundedBuffer
-	cmd := exec.CommandContext(ctx, check.Command[0], check.Command[1:]...)
+	args := c.Secrets.FillAll(check.Command)
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Env, c.Dir, &output, &output, pollEvery
 	err := cmd.Run()
 	printed := "it printed " + excerpt.Quote(c.Secrets.Redact(output.kept.String()), 120)

@@ -58,6 +58,6 @@ func (g *Gate) launchLine(ctx context.Context, t *attempt) error {
 		words = append(words, t.Action.Text)
 	}
 	return g.send(ctx, t, nil, func() error {
-		return g.Workspace.Start(ctx, platform.Command{Args: words, Env: g.Workspace.Env, Dir: g.Workspace.Dir})
+		return g.Workspace.Start(ctx, platform.Command{Args: g.Veil.FillAll(words), Env: g.Workspace.Env, Dir: g.Workspace.Dir})
 	})
 }

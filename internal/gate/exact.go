@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type Exact struct {
 	Patience time.Duration
 	// Optional skips the step if they do not come.
 	Optional bool
+	// Verbatim keeps a line break from being taken for Enter by a field of one line.
+	Verbatim bool
 }
 
 // Acknowledge lets the next exact step send keys to whichever window is in front, since the user has checked which that is.
@@ -74,10 +77,19 @@ func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
 	switch a := t.Action; {
 	case a.Verb == action.Focus:
 		_, err = g.Workspace.Find(ctx, a.Window)
-	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && a.Guard == nil:
+	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && (a.Guard == nil || !Recognises(*a.Guard)):
 		err = g.trail.nothingCameBetween(t.before.Window)
 	}
+	field := cmp.Or(t.at.Element, t.before.Focused())
+	if err == nil && t.order.Exact.Verbatim && isField(field) && field.Role != platform.RoleCell && !field.State.Has(platform.Multiline) {
+		return fault.New(fault.Unsupported, "the text has a line break, which %s would take for Enter", field)
+	}
 	return err
+}
+
+// Recognises reports whether a check that holds of a window tells which window that is.
+func Recognises(c action.Check) bool {
+	return c.Text != "" || c.Window != "" || c.Looks != "" || !c.Element.IsZero()
 }
 
 // nothingCameBetween keeps keys out of a window that no step can have opened.

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,9 +36,18 @@ type Goal struct {
 
 	text string
 	root *notation.Node
-	// path is File made absolute, and given is the variables from outside.
-	path  string
-	given map[string]string
+	// path is File made absolute.
+	path    string
+	given   Given
+	hasRows bool
+}
+
+// Given is what goals get from outside their files.
+type Given struct {
+	// Vars come before a goal's own.
+	Vars map[string]string
+	// Secrets is the names of those that every goal may use.
+	Secrets []string
 }
 
 // A Mistake is what is wrong at one place of a file.
@@ -58,9 +66,9 @@ func (m Mistake) Located() *fault.Error {
 	return fault.From(fmt.Errorf("%s:%d:%d: %w", m.File, m.Line, m.Column, m.Error))
 }
 
-// Load reads a goal, with vars in place of its own variables. It returns either the goal or its mistakes.
-func Load(file string, vars map[string]string) (*Goal, []Mistake) {
-	g := &Goal{File: file, given: vars}
+// Load reads a goal. It returns either the goal or its mistakes.
+func Load(file string, given Given) (*Goal, []Mistake) {
+	g := &Goal{File: file, given: given}
 	var err error
 	if g.text, err = textfile.Read(file, maxBytes); err == nil {
 		g.path, err = filepath.Abs(file)
@@ -78,7 +86,7 @@ func Load(file string, vars map[string]string) (*Goal, []Mistake) {
 	if len(v.Mistakes) > 0 {
 		return nil, g.locate(v.Mistakes...)
 	}
-	g.Name, g.Secrets, g.NeedsModel = s.name, s.secrets, v.needsModel
+	g.Name, g.Secrets, g.NeedsModel, g.hasRows = s.name, s.secrets, v.needsModel, v.hasRows
 	return g, nil
 }
 
@@ -104,49 +112,6 @@ func (g *Goal) locate(found ...notation.Mistake) (mistakes []Mistake) {
 // Uses reports whether the goal declares a variable or refers to it.
 func (g *Goal) Uses(name string) bool {
 	declared := g.root.Get("vars")
-	return declared != nil && declared.Get(name) != nil || slices.Contains(notation.References(g.root), name)
-}
-
-// Find returns the goal files at paths, each once: files as they are named, and in
-// folders, all YAML and JSON files at any depth, apart from what begins with . or _.
-func Find(paths []string) (files []string, err error) {
-	seen := map[string]bool{}
-	for _, path := range paths {
-		found, err := filesAt(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range found {
-			if whole, _ := filepath.Abs(file); !seen[whole] {
-				files, seen[whole] = append(files, file), true
-			}
-		}
-	}
-	return files, nil
-}
-
-func filesAt(path string) (files []string, err error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, nil //nolint:nilerr // Load tells of it, beside the other files' mistakes
-	}
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		base := strings.ToLower(entry.Name())
-		switch isHidden := name != "." && strings.ContainsAny(base[:1], "._"); {
-		case isHidden && entry.IsDir():
-			return fs.SkipDir
-		case !isHidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(base)) && !strings.HasSuffix(base, ".schema.json"):
-			files = append(files, filepath.Join(path, name))
-		}
-		return nil
-	})
-	switch {
-	case err != nil:
-		return nil, fault.New(fault.Usage, "cannot read the folder %s: %w", path, err)
-	case len(files) == 0:
-		return nil, fault.New(fault.Usage, "%s has no .yaml, .yml or .json file", path).WithHint("run-task goal --new %s writes one", filepath.Join(path, "first.yaml"))
-	}
-	return files, nil
+	return declared != nil && slices.ContainsFunc(declared.Pairs, func(p notation.Pair) bool { return p.Key.Text == name }) ||
+		slices.Contains(notation.References(g.root), name)
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
+
 	"github.com/runtask/runtask/fault"
 )
 
@@ -26,8 +28,8 @@ const (
 	entered standing = "entered"
 )
 
-// A line of a ledger is its head, the start of a loop, or the new standing of a row.
-type line struct {
+// A note is one line of a ledger: its head, the start of a loop, the new standing of a row, or its end.
+type note struct {
 	Version int    `json:"version,omitempty"`
 	Goal    string `json:"goal,omitempty"`
 	Workdir string `json:"workdir,omitempty"`
@@ -39,35 +41,68 @@ type line struct {
 	// Row is a hash of those cells, so that rows may be moved and added.
 	Row      string   `json:"row,omitempty"`
 	Standing standing `json:"standing,omitempty"`
+
+	Completed bool `json:"completed,omitempty"`
 }
 
 // A ledger remembers, past any crash, which rows a goal's last run has entered.
 type ledger struct {
 	path string
-	head line
+	lock *flock.Flock
+	head note
 	// isBegun is set once the file is this run's to add to.
-	isBegun bool
-	columns map[int][]string
-	rows    map[int]map[string]standing
+	isBegun, isCompleted bool
+	columns              map[int][]string
+	rows                 map[int]map[string]standing
 }
 
-// newLedger returns an empty one. The file of an earlier run stays until a row is reached.
-func newLedger(home string, g *Goal) *ledger {
-	name := fmt.Sprintf("%.12x.jsonl", sha256.Sum256([]byte(g.path)))
-	return &ledger{
-		path: filepath.Join(home, "rows", name), head: line{Version: ledgerVersion, Goal: g.path},
+// openLedger takes a goal's ledger for one run, with what the last run has noted in it.
+func openLedger(home string, g *Goal) (*ledger, error) {
+	path := filepath.Join(home, "rows", fmt.Sprintf("%.12x.jsonl", sha256.Sum256([]byte(realPath(g.path)))))
+	l := &ledger{path: path, lock: flock.New(path + ".lock")}
+	l.forget(g)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, cannotKeep(err)
+	}
+	if isFree, err := l.lock.TryLock(); err == nil && !isFree { // where a file system has no locks, we go without
+		return nil, fault.New(fault.Busy, "another run of %s is entering its rows", g.File).WithHint("wait for it, or give this one another RUN_TASK_HOME")
+	}
+	if err := l.read(); err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *ledger) close() { _ = l.lock.Close() }
+
+// forget starts afresh. The file stays as it is until something is added.
+func (l *ledger) forget(g *Goal) {
+	*l = ledger{
+		path: l.path, lock: l.lock, head: note{Version: ledgerVersion, Goal: g.path},
 		columns: map[int][]string{}, rows: map[int]map[string]standing{},
 	}
 }
 
-// resume takes up the file of the last run, if there is one.
-func (l *ledger) resume() error {
+// hasSent reports whether the app may have taken any row.
+func (l *ledger) hasSent() bool {
+	for _, rows := range l.rows {
+		for _, s := range rows {
+			if s != untouched {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *ledger) read() error {
 	text, err := os.ReadFile(l.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for written := range strings.Lines(string(text)) {
-		var next line
+		var next note
 		if json.Unmarshal([]byte(written), &next) != nil {
 			continue // a line that a crash tore was not acted on
 		}
@@ -85,15 +120,16 @@ func (l *ledger) settle(as Unsure) (err error) {
 	for loop, rows := range l.rows {
 		for key, was := range rows {
 			if isSaid && was == sending {
-				err = cmp.Or(err, l.add(line{Loop: loop, Row: key, Standing: now}))
+				err = cmp.Or(err, l.add(note{Loop: loop, Row: key, Standing: now}))
 			}
 		}
 	}
 	return err
 }
 
-func (l *ledger) apply(next line) {
-	switch {
+func (l *ledger) apply(next note) {
+	switch l.isCompleted = next.Completed; {
+	case next.Completed:
 	case next.Version != 0:
 		l.head, l.isBegun = next, true
 	case l.rows[next.Loop] == nil:
@@ -106,7 +142,7 @@ func (l *ledger) apply(next line) {
 // keysOf names each row of a loop's table, and opens the loop if it is new. Equal rows are told apart by their turn.
 func (l *ledger) keysOf(loop int, t *table, columns []string) (keys []string, err error) {
 	if l.rows[loop] == nil {
-		err = l.add(line{Loop: loop, Columns: columns})
+		err = l.add(note{Loop: loop, Columns: columns})
 	}
 	turns := map[string]int{}
 	for _, cells := range t.rows {
@@ -136,19 +172,18 @@ func (l *ledger) missing(loop int, keys []string) (count int) {
 	return count
 }
 
-func (l *ledger) add(next line) error {
-	lines, flags := []line{next}, os.O_WRONLY|os.O_CREATE|os.O_APPEND
-	if !l.isBegun {
-		lines, flags = []line{l.head, next}, flags|os.O_TRUNC
-	}
-	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
-		return cannotKeep(err)
+func (l *ledger) add(next note) error {
+	notes, flags := []note{next}, os.O_WRONLY|os.O_CREATE|os.O_APPEND
+	if !l.isBegun && next.Version != 0 {
+		flags |= os.O_TRUNC
+	} else if !l.isBegun {
+		notes, flags = []note{l.head, next}, flags|os.O_TRUNC
 	}
 	file, err := os.OpenFile(l.path, flags, 0o600)
 	if err != nil {
 		return cannotKeep(err)
 	}
-	for _, next := range lines {
+	for _, next := range notes {
 		encoded, _ := json.Marshal(next)
 		_, writeErr := fmt.Fprintf(file, "\n%s", encoded) // the newline first ends a torn line
 		err = cmp.Or(err, writeErr)

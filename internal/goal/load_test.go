@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -19,7 +20,7 @@ const checked = "\nexpect: {text: a}\n"
 
 func mustLoad(t *testing.T, name, text string, vars map[string]string) *Goal {
 	t.Helper()
-	g, mistakes := Load(desktest.File(t, name, text), vars)
+	g, mistakes := Load(desktest.File(t, name, text), Given{Vars: vars})
 	for _, m := range mistakes {
 		t.Fatalf("%s\n%s", m.Located(), text)
 	}
@@ -63,6 +64,7 @@ func TestStepsMeanWhatIsWritten(t *testing.T) {
 		`click: {target: OK, optional: true}`:     `click "OK"`,
 		`scroll: {direction: Down, amount: 5}`:    `scroll down 5`,
 		`set_value: {target: A, text: ""}`:        `set_value "A"`,
+		`wait: 2s`:                                `wait 2`,
 		`wait`:                                    `wait`,
 		`launch: mousepad ${workdir}/a.txt`:       `launch "mousepad '/w d/a.txt'"`,
 		`run: cp ${workdir}/a 'b c'`:              `run ["cp" "/w d/a" "b c"]`,
@@ -79,11 +81,12 @@ func TestStepsMeanWhatIsWritten(t *testing.T) {
 
 func TestSetupIsOneCommandOrSeveral(t *testing.T) {
 	for written, want := range map[string]string{
-		`make seed`:              `run ["make" "seed"]`,
-		`[touch, a b]`:           `run ["touch" "a b"]`,
-		`[./one, ./two]`:         `run ["./one"]; run ["./two"]`,
-		"\n  - make\n  - sync":   `run ["make"]; run ["sync"]`,
-		`[[touch, a], {run: b}]`: `run ["touch" "a"]; run ["b"]`,
+		`make seed`:                   `run ["make" "seed"]`,
+		`[touch, a b]`:                `run ["touch" "a b"]`,
+		`[/bin/sh, a.sh]`:             `run ["/bin/sh" "a.sh"]`,
+		"|\n  sh -c 'a\n  b' \\\n  c": `run ["sh" "-c" "a\nb" "c"]`,
+		"\n  - make\n  - sync":        `run ["make"]; run ["sync"]`,
+		`[[touch, a], {run: b}]`:      `run ["touch" "a"]; run ["b"]`,
 	} {
 		if got := meaning(mustLoad(t, "g.yaml", "setup: "+written+checked, nil)); !strings.HasPrefix(got, want+"; [") {
 			t.Errorf("%s: got %s, want %s", written, got, want)
@@ -115,6 +118,7 @@ func TestEveryMistakeIsFoundAtItsPlace(t *testing.T) {
 		{`allow: [everything]`, `9: cannot allow`},
 		{`limits: {steps: 0}`, `17: want more than 0`},
 		{`teardown: rm ${rows}`, `11: unknown variable "rows"`},
+		{`setup: [sync, mkdir made]`, `8: this may be one command or several`},
 		{`steps:`},
 		{`  - clik: Save   `, `5: unknown step "clik"`},
 		{`  - type: {target: 名前}`, `11: type needs "text"`},
@@ -133,6 +137,10 @@ func TestEveryMistakeIsFoundAtItsPlace(t *testing.T) {
 		{`  - run: ls | wc`, `10: cannot split`},
 		{`  - for_each: ${rows}`, `5: for_each needs "steps"`},
 		{`  - type: ${row.Name}`, `11: unknown variable "row.Name"`},
+		{`  - run: [sh, -c, --, "${rows}"]`, `23: text from a screen or a table would be run`},
+		{`  - run: "mkdir a\ntouch b"`, `10: these lines would be joined`},
+		{`  - {save_as: a, overwrite: true}`, `29: overwrite belongs inside save_as`},
+		{`  - press: [tab, enter]`, `12: press takes one value`},
 		{`  - zoom: x`, `5: unknown step "zoom"`},
 		{`  - expect: Saved`, `13: a check is a map`},
 		{`expect: {text: a, file: b}`, `9: "file" does not go with "text"`},
@@ -141,7 +149,7 @@ func TestEveryMistakeIsFoundAtItsPlace(t *testing.T) {
 			want = append(want, fmt.Sprintf("g.yaml:%d:%s", i+1, line[1]))
 		}
 	}
-	_, mistakes := Load(desktest.File(t, "g.yaml", text.String()), nil)
+	_, mistakes := Load(desktest.File(t, "g.yaml", text.String()), Given{})
 	for i, m := range mistakes {
 		if i >= len(want) || !strings.Contains(m.Located().Message, want[i]) {
 			t.Fatalf("mistake %d is %s, want %q", i+1, m.Located(), want[min(i, len(want)-1)])
@@ -161,6 +169,7 @@ func TestFilesThatAreRefusedWhole(t *testing.T) {
 	for want, text := range map[string]string{
 		"has no check":                         "steps: [{click: Save, guard: {text: a}}]",
 		"expect has no check":                  "expect: []",
+		"would end before":                     "task: Book room #12" + checked,
 		"a goal is a map":                      "",
 		"either task or steps":                 "task: a\nsteps: []" + checked,
 		"has version 2":                        "version: 2\nnews: 1",
@@ -178,7 +187,7 @@ func TestFilesThatAreRefusedWhole(t *testing.T) {
 		"a for_each cannot be inside another":  "steps: [{run: a}, {for_each: a.csv, steps: [{for_each: b.csv, steps: []}]}]" + checked,
 		`there is a variable "workdir" alread`: "steps: [{read: {target: a, as: workdir}}]" + checked,
 	} {
-		if _, mistakes := Load(desktest.File(t, "g.yaml", text), nil); len(mistakes) == 0 || !strings.Contains(mistakes[0].Located().Message, want) {
+		if _, mistakes := Load(desktest.File(t, "g.yaml", text), Given{}); len(mistakes) == 0 || !strings.Contains(mistakes[0].Located().Message, want) {
 			t.Errorf("%.40q: got %v, want %q", text, mistakes, want)
 		}
 	}
@@ -201,7 +210,7 @@ func TestAnyDamageIsSurvived(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		g, mistakes := Load(path, nil)
+		g, mistakes := Load(path, Given{})
 		if (g == nil) == (len(mistakes) == 0) || slices.ContainsFunc(mistakes, func(m Mistake) bool { return m.Line < 1 || m.Column < 1 }) {
 			t.Fatalf("got %v and %+v for\n%s", g, mistakes, text)
 		}
@@ -215,7 +224,10 @@ func TestFindTakesEachGoalOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, err := Find([]string{"./g/b.yml", "g/"}); fmt.Sprint(got) != "[./g/b.yml g/a.YAML g/sub/c.json]" || err != nil {
+	if err := cmp.Or(Create("other/e.yaml", "{}"), os.Symlink("../other", "g/t"), os.Symlink("..", "g/sub/up")); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Find([]string{"./g/b.yml", "g/", "g/sub"}); fmt.Sprint(got) != "[./g/b.yml g/a.YAML g/sub/c.json g/t/e.yaml]" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform"
 )
 
 // teardownTimeout is for each command of teardown that names none, since the goal's own time may be up.
@@ -25,8 +27,8 @@ type play struct {
 	agent   *loop.Agent
 	session *loop.Session
 	ledger  *ledger
-	// dir is where relative paths start.
-	dir    string
+	// shared has the environment and the folder that commands and relative paths go by.
+	shared platform.Command
 	redact func(string) string
 
 	part  string
@@ -87,7 +89,21 @@ func (p *play) steps(ctx context.Context, nodes []*notation.Node) error {
 		for s.sentence != "" && len(nodes) > 0 && nodes[0].Get("expect") != nil {
 			s.checks, nodes = append(s.checks, p.step(nodes[0]).timedChecks()...), nodes[1:]
 		}
-		if err := p.at(ctx, n, func(ctx context.Context) error { return p.take(ctx, n, s) }); err != nil {
+		if err := p.takeAt(ctx, n, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeAt gives each check of a list its own place.
+func (p *play) takeAt(ctx context.Context, n *notation.Node, s step) error {
+	checks := n.Get("expect")
+	if checks == nil || len(checks.Items) == 0 {
+		return p.at(ctx, n, func(ctx context.Context) error { return p.take(ctx, n, s) })
+	}
+	for i, check := range checks.Items {
+		if err := p.takeAt(ctx, check, step{checks: s.checks[i : i+1], timeout: s.timeout}); err != nil {
 			return err
 		}
 	}
@@ -127,7 +143,7 @@ func (p *play) placeOf(n *notation.Node) string {
 }
 
 func (p *play) take(ctx context.Context, n *notation.Node, s step) error {
-	if err := p.firstMistake(); err != nil {
+	if err := p.Flush(); err != nil {
 		return err
 	}
 	switch {
@@ -135,11 +151,14 @@ func (p *play) take(ctx context.Context, n *notation.Node, s step) error {
 		return p.forEach(ctx, n, s.each)
 	case s.sentence == "" && s.checks != nil:
 		return p.session.Expect(ctx, s.timedChecks()...)
-	case s.exact.Verb == action.Type && s.exact.Text == "":
-		return nil // as for an empty cell
+	case notation.Idle(s.exact):
+		return nil
 	}
 	return p.entry.track(n, s, func() (mayHaveSent bool, err error) {
-		if s.exact.Verb != "" {
+		switch {
+		case s.app != nil:
+			return true, p.session.Launch(ctx, s.app.Command)
+		case s.exact.Verb != "":
 			return p.act(ctx, s)
 		}
 		return true, p.perform(ctx, s)
@@ -155,9 +174,9 @@ func (s step) timedChecks() []action.Check {
 
 func (p *play) act(ctx context.Context, s step) (mayHaveSent bool, err error) {
 	if s.exact.Verb == action.SaveAs {
-		s.exact.Path = within(p.dir, s.exact.Path)
+		s.exact.Path = within(p.shared.Dir, s.exact.Path)
 	}
-	taken, err := p.session.Act(ctx, loop.Exact{Action: s.exact, Optional: s.optional, Timeout: s.timeout})
+	taken, err := p.session.Act(ctx, loop.Exact{Action: s.exact, Optional: s.optional, Timeout: s.timeout, Verbatim: s.hasLineBreak})
 	if name := s.exact.As; name != "" {
 		kept := notation.Value{IsData: true}
 		if !taken.Skipped { // or the last row's text would stand in
@@ -181,10 +200,18 @@ func (p *play) perform(ctx context.Context, s step) error {
 	if s.sentence != "" {
 		err = p.session.Do(limited, s.sentence, s.checks...)
 	} else {
-		err = p.session.Exec(limited, s.command...)
+		err = p.session.Exec(limited, p.command(s.command))
 	}
 	if err == nil || s.optional {
 		return ctx.Err()
 	}
 	return cmp.Or(context.Cause(limited), err)
+}
+
+func (p *play) command(args []string) platform.Command {
+	c := platform.Command{Args: args, Env: p.shared.Env, Dir: p.shared.Dir}
+	if _, err := os.Stat(c.Dir); err != nil && p.part != "steps" { // setup may be about to make it
+		c.Dir = filepath.Dir(p.goal.path)
+	}
+	return c
 }

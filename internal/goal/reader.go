@@ -20,6 +20,8 @@ type reader struct {
 	vars    map[string]notation.Value
 	row     *row
 	secrets []string
+	// metLineBreak is set when data that has one is looked up.
+	metLineBreak bool
 }
 
 // A row is the one that a for_each is at. Until a run, it has no table.
@@ -31,7 +33,7 @@ type row struct {
 
 func newReader(g *Goal, workdir notation.Value) *reader {
 	r := &reader{goal: g, vars: map[string]notation.Value{"workdir": workdir, "goaldir": {Text: filepath.Dir(g.path)}}}
-	for name, text := range g.given {
+	for name, text := range g.given.Vars {
 		r.vars[name] = notation.Value{Text: text}
 	}
 	r.Lookup = r.lookUp
@@ -56,6 +58,7 @@ func (r *reader) lookUp(name string) (notation.Value, error) {
 		}
 		return value, notation.Unknown("variable", name, names)
 	}
+	r.metLineBreak = r.metLineBreak || value.IsData && strings.Contains(value.Text, "\n")
 	for _, secret := range r.secrets {
 		if value.IsData && strings.Contains(value.Text, "{{"+secret+"}}") {
 			return value, fault.New(fault.Usage, "%s holds {{%s}}, and a screen or a table cannot ask for a secret", excerpt.Quote(name, 40), secret)
@@ -93,7 +96,7 @@ func (r *reader) declare(n *notation.Node) {
 	declared := map[string]bool{}
 	for _, pair := range n.Pairs {
 		name, err := notation.Name(pair.Key.Text)
-		_, isGiven := r.goal.given[name]
+		_, isGiven := r.goal.given.Vars[name]
 		switch {
 		case err != nil:
 			r.Fail(pair.Key, err)
@@ -113,13 +116,4 @@ func (r *reader) declare(n *notation.Node) {
 
 func (r *reader) failf(n *notation.Node, format string, args ...any) {
 	r.Fail(n, fault.New(fault.Usage, format, args...))
-}
-
-// firstMistake returns and forgets what decoding has found wrong.
-func (r *reader) firstMistake() error {
-	if len(r.Mistakes) == 0 {
-		return nil
-	}
-	defer func() { r.Mistakes = nil }()
-	return r.Mistakes[0].Error
 }

@@ -28,7 +28,7 @@ const (
 type entry struct {
 	*row
 	number int
-	// hasShown is set once a step has used the row, before which the app cannot have taken it.
+	// hasShown is false until a step has used the row, if one is going to fill a field with it. Till then a click only opens the form.
 	hasShown bool
 	standing standing
 	record   func(standing) error
@@ -83,10 +83,12 @@ func (p *play) statusOf(key string) trace.RowStatus {
 }
 
 func (p *play) enter(ctx context.Context, each *forEach, e *entry, key string) (trace.RowStatus, error) {
-	e.hasShown = len(e.columnsIn(each.steps)) == 0
+	e.hasShown = !slices.ContainsFunc(each.steps.Items, func(n *notation.Node) bool {
+		return cmp.Or(n.Get("type"), n.Get("set_value"), n.Get("select")) != nil && len(e.columnsIn(n)) > 0
+	})
 	e.record = func(s standing) error {
 		e.standing = s
-		return p.ledger.add(line{Loop: p.loops, Row: key, Standing: s})
+		return p.ledger.add(note{Loop: p.loops, Row: key, Standing: s})
 	}
 	p.entry, p.row = e, e.row
 	defer func() { p.entry, p.row = nil, nil }()

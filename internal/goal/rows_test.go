@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/loop"
 )
@@ -39,6 +40,9 @@ func (r *rig) wantRows(a Attempt, want string) {
 func TestResumingEntersEachRowOnce(t *testing.T) {
 	r := newRig(t)
 	r.write("rows.csv", "Name\nAda\nAda\nBo\nCy\n")
+	r.Resume = true
+	r.run(entering, loop.BadUsage, "no run to resume")
+	r.Resume = false
 	obstacle := r.write("before-Bo", "")
 	r.wantRows(r.run(entering, loop.CheckFailed, "g.yaml:7: row 3"), "done done failed waiting")
 
@@ -52,6 +56,7 @@ func TestResumingEntersEachRowOnce(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(r.Home, "work", "*")); len(left) > 0 {
 		t.Errorf("%q is left", left)
 	}
+	r.run(entering, loop.BadUsage, "its last run completed")
 }
 
 func TestARowThatMayHaveGoneInIsLeftToThePerson(t *testing.T) {
@@ -60,36 +65,81 @@ func TestARowThatMayHaveGoneInIsLeftToThePerson(t *testing.T) {
 			r := newRig(t)
 			r.write("rows.csv", "Name\nAda\nBo\nCy\n")
 			obstacle := r.write("after-Bo", "")
-			r.Retries = 3 // and a retry is no licence either
+			r.Retries = 3 // which is no licence to enter a row again
+			r.wantRows(r.run(entering, loop.CheckFailed), "done failed waiting")
+			r.Resume = true
 			r.wantRows(r.run(entering, loop.NeedsInput, "row 2 may have gone in", "--unsure"), "done_before unsure done")
 
 			os.Remove(obstacle)
-			r.Resume, r.Unsure = true, choice
+			r.Unsure = choice
 			r.run(entering, "")
 			r.wantEvents("saved", append([]string{"saved Ada", "saved Bo", "saved Cy"}, want...)...)
 		})
 	}
 }
 
-func TestALedgerOutlastsACrash(t *testing.T) {
+func TestAFreshRunSupersedesOneThatCompleted(t *testing.T) {
+	r := newRig(t)
+	const goal = `
+setup: test ! -e obstacle
+steps: [{for_each: rows.csv, steps: [{run: [sh, -c, 'echo $1 >> entered', sh, "${row}"]}]}]
+expect: {file: entered}
+`
+	r.write("rows.csv", "Name\nAda\n")
+	r.run(goal, "")
+	obstacle := r.write("obstacle", "")
+	r.run(goal, loop.StepFailed)
+	os.Remove(obstacle)
+	r.Resume = true
+	r.wantRows(r.run(goal, ""), "done")
+	r.wantRows(r.run(goal, ""), "done_before")
+	desktest.WantFile(t, filepath.Join(r.dir, "entered"), "Ada\nAda\n")
+}
+
+func TestAClickCountsThoughOnlyACheckUsesTheRow(t *testing.T) {
+	r := newRig(t)
+	const goal = "launch: MEMO\nsteps: [{for_each: rows.csv, steps: [{click: Save}, {expect: {text: '${row}', timeout: 1ms}}]}]"
+	r.write("rows.csv", "Ticket\nT-1\n")
+	r.run(goal, loop.CheckFailed)
+	r.Resume = true
+	r.wantRows(r.run(goal, loop.NeedsInput), "unsure")
+	r.wantEvents("saved", "saved ")
+}
+
+func TestALineBreakInACellIsNoEnter(t *testing.T) {
+	r := newRig(t)
+	r.write("rows.csv", "Address\n\"1 High St\nLondon\"\n")
+	r.run("launch: MEMO\nsteps: [{for_each: rows.csv, steps: [{type: '${row.Address}'}]}]\nexpect: {window: Memo}", loop.StepFailed, "line break")
+	r.wantEvents("key")
+}
+
+func TestALedgerOutlastsACrashAndServesOneRun(t *testing.T) {
 	home, g := t.TempDir(), &Goal{path: "/g.yaml"}
-	rows := &table{rows: [][]string{{"a"}, {"b"}}}
-	first := newLedger(home, g)
-	keys, _ := first.keysOf(1, rows, []string{""})
-	if err := first.add(line{Loop: 1, Row: keys[0], Standing: entered}); err != nil {
-		t.Fatal(err)
-	}
-	text, _ := os.ReadFile(first.path)
-	_ = os.WriteFile(first.path, append(text, "\n{\"loop\":1,\"ro"...), 0o600)
-	for _, want := range []string{"entered ", "entered sending"} {
-		next := newLedger(home, g)
-		if err := next.resume(); err != nil || fmt.Sprint(next.rows[1][keys[0]], " ", next.rows[1][keys[1]]) != want {
-			t.Errorf("got %v, %v; want %s", next.rows, err, want)
+	open := func() *ledger {
+		l, err := openLedger(home, g)
+		if err != nil {
+			t.Fatal(err)
 		}
-		_ = next.add(line{Loop: 1, Row: keys[1], Standing: sending})
+		return l
 	}
-	_ = os.WriteFile(first.path, []byte(`{"version": 2}`), 0o600)
-	if err := newLedger(home, g).resume(); err == nil || !strings.Contains(err.Error(), "version 2") {
+	l := open()
+	keys, _ := l.keysOf(1, &table{rows: [][]string{{"a"}, {"b"}}}, []string{""})
+	_ = l.add(note{Loop: 1, Row: keys[0], Standing: entered})
+	if _, err := openLedger(home, g); fault.CodeOf(err) != fault.Busy {
+		t.Errorf("a second run got %v", err)
+	}
+	text, _ := os.ReadFile(l.path)
+	_ = os.WriteFile(l.path, append(text, "\n{\"loop\":1,\"ro"...), 0o600)
+	for _, want := range []string{"entered ", "entered sending"} {
+		l.close()
+		if l = open(); fmt.Sprint(l.rows[1][keys[0]], " ", l.rows[1][keys[1]]) != want {
+			t.Errorf("got %v, want %s", l.rows, want)
+		}
+		_ = l.add(note{Loop: 1, Row: keys[1], Standing: sending})
+	}
+	l.close()
+	_ = os.WriteFile(l.path, []byte(`{"version": 2}`), 0o600)
+	if _, err := openLedger(home, g); err == nil || !strings.Contains(err.Error(), "version 2") {
 		t.Errorf("a newer ledger gave %v", err)
 	}
 }

@@ -50,7 +50,7 @@ func (r *rig) run(text string, reason loop.Reason, saying ...string) Attempt {
 	r.Helper()
 	tell := `run: [sh, -c, 'echo 0 $1 > "$0/commands"; until grep -q obeyed "$0/record"; do sleep 0.02; done', ` + filepath.Dir(r.memo.Record) + `,`
 	text = strings.NewReplacer("MEMO", r.memo.Command, "TELL", tell).Replace(text)
-	g, mistakes := Load(r.write("g.yaml", text), nil)
+	g, mistakes := Load(r.write("g.yaml", text), Given{})
 	for _, m := range mistakes {
 		r.Fatal(m.Located())
 	}
@@ -141,10 +141,24 @@ launch: MEMO
 steps:
   - type: a
   - TELL dialog]
-  - {type: b, timeout: 300ms}
+  - expect: [{file: g.yaml}, {element: Note, value: a}]
+  - {type: b, timeout: 300ms, guard: {file: g.yaml}}
 expect: {text: ab}
-`, loop.StepFailed, "g.yaml:6", `"Survey" has come to the front`)
+`, loop.StepFailed, "g.yaml:7", `"Survey" has come to the front`)
 	r.wantEvents("dialog got")
+}
+
+func TestKeysGoToADialogThatIsExpected(t *testing.T) {
+	newRig(t).run("launch: MEMO\nsteps:\n  - type: a\n  - TELL dialog]\n  - expect: {window: Survey}\n  - type: b\nexpect: {element: Opinion, value: b}", "")
+}
+
+func TestACrashFailsAGoalWhoseChecksHold(t *testing.T) {
+	newRig(t).run(`
+launch: {command: [sh, -c, 'echo $$ > pid; exec "$0"', galculator], cwd: "${workdir}"}
+steps:
+  - run: sh -c 'kill -ABRT $(cat pid); while kill -0 $(cat pid); do sleep 0.02; done'
+expect: {file: pid}
+`, loop.AppCrashed)
 }
 
 func TestAGuardHoldsItsStepBack(t *testing.T) {
@@ -203,8 +217,8 @@ func TestCommandsShareTheAppsEnvironmentAndTeardownAlwaysRuns(t *testing.T) {
 	r := newRig(t)
 	r.KeepOnFailure = true
 	failed := r.run(`
-launch: {command: 'MEMO', env: {COLOUR: teal}, cwd: "${workdir}"}
-setup: sh -c 'echo $COLOUR $DISPLAY > made'
+launch: {command: 'MEMO', env: {COLOUR: teal}, cwd: "${workdir}/in"}
+setup: [[mkdir, "${workdir}/in"], sh -c 'echo $COLOUR $DISPLAY > made']
 steps:
   - expect: [{file: made, matches: "^teal :"}, {command: printenv COLOUR, contains: teal}]
   - {run: "false", optional: true}
@@ -212,7 +226,7 @@ steps:
     timeout: 300ms
 teardown: [[sh, -c, 'touch "$0"', "${goaldir}/tidied"], "false"]
 `, loop.LimitReached, "g.yaml:7", "time limit of 300ms", "teardown failed too")
-	pid, err := os.ReadFile(filepath.Join(failed.Workdir, "pid"))
+	pid, err := os.ReadFile(filepath.Join(failed.Workdir, "in", "pid"))
 	if _, untidy := os.Stat(filepath.Join(r.dir, "tidied")); err != nil || untidy != nil {
 		t.Fatal(err, untidy)
 	}
@@ -231,6 +245,7 @@ steps:
   - type: {{PIN}}
   - press: enter
   - run: echo {{PIN}}
+  - expect: {command: [sh, -c, 'test $${#1} = 9', sh, "{{PIN}}"]}
   - for_each: rows.csv
     steps: [{type: {target: Message, text: "${row.Note}\n"}}]
 expect: {window: Memo}

@@ -3,11 +3,11 @@ package goal
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
-	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -77,77 +77,62 @@ func (r *Runner) Run(ctx context.Context, goals []*Goal) [][]Attempt {
 	return all
 }
 
-// retry keeps one ledger for all attempts, so that none enters a row again.
+// retry leaves alone a goal that has sent rows. Starting again could enter them twice, and going on could leave out what the app has lost.
 func (r *Runner) retry(ctx context.Context, g *Goal) (attempts []Attempt) {
-	rows := newLedger(r.Home, g)
-	if r.Resume {
-		if err := cmp.Or(rows.resume(), rows.settle(r.Unsure)); err != nil {
-			return []Attempt{{Result: loop.Unstarted(err)}}
-		}
-	}
 	hopeless := []loop.Reason{"", loop.Cancelled, loop.Denied, loop.BadUsage, loop.NeedsInput}
 	for {
-		last := r.attempt(ctx, g, rows, len(attempts)+1)
-		if attempts = append(attempts, last); len(attempts) > r.Retries || slices.Contains(hopeless, last.Reason) || ctx.Err() != nil {
+		began := time.Now()
+		last, hasSentRows := r.attempt(ctx, g, len(attempts)+1)
+		last.Time.Total = time.Since(began)
+		if attempts = append(attempts, last); len(attempts) > r.Retries || hasSentRows || slices.Contains(hopeless, last.Reason) || ctx.Err() != nil {
 			return attempts
 		}
 	}
 }
 
-func (r *Runner) attempt(ctx context.Context, g *Goal, rows *ledger, number int) (a Attempt) {
-	began := time.Now()
-	workdir, err := r.workdir(rows)
+func (r *Runner) attempt(ctx context.Context, g *Goal, number int) (a Attempt, hasSentRows bool) {
+	place, err := r.prepare(g)
+	if err != nil {
+		return Attempt{Result: loop.Unstarted(err)}, false
+	}
+	a = r.perform(ctx, g, place, number)
+	hasSentRows = place.rows != nil && place.rows.hasSent()
+	// Rows that are done may be in a file there, and a resumed run goes on with it.
+	keep := a.Status != loop.Completed && (r.KeepOnFailure && a.RunDir != "" || hasSentRows)
+	if place.leave(a.Status == loop.Completed, keep); keep {
+		a.Workdir = place.workdir
+	}
+	return a, hasSentRows
+}
+
+// perform turns even a fault of our own into this goal's failure, so that the others go on.
+func (r *Runner) perform(ctx context.Context, g *Goal, place *place, number int) (a Attempt) {
+	agent, release, err := r.Agent(ctx, g)
 	if err != nil {
 		return Attempt{Result: loop.Unstarted(err)}
 	}
-	agent, release, err := r.Agent(ctx, g)
-	if err != nil {
-		a.Result = loop.Unstarted(err)
-	} else {
-		a = r.play(ctx, agent, g, rows, trace.Goal{File: g.File, Dir: filepath.Dir(g.path), Text: g.text, Vars: g.given, Attempt: number})
-		defer func() { release(a) }()
-	}
-	// Rows that are done may be in a file there, and a resumed run goes on with it.
-	if a.Status != loop.Completed && (r.KeepOnFailure && err == nil || rows.isBegun) {
-		a.Workdir = workdir
-	} else {
-		_ = os.RemoveAll(workdir) // pruning tries again
-	}
-	a.Time.Total = time.Since(began)
-	return a
+	defer func() {
+		if cause := recover(); cause != nil {
+			a.Result = loop.Unstarted(fault.New(fault.Desktop, "run-task has a bug: %v", cause).WithEvidence(strings.Split(string(debug.Stack()), "\n")...))
+		}
+		release(a)
+	}()
+	return r.play(ctx, agent, g, place, trace.Goal{File: g.File, Dir: filepath.Dir(g.path), Text: g.text, Vars: g.given.Vars, Attempt: number})
 }
 
-// workdir makes a fresh folder, unless rows have been entered beside one that is still there.
-func (r *Runner) workdir(rows *ledger) (string, error) {
-	if dir := rows.head.Workdir; rows.isBegun && os.Chtimes(dir, time.Time{}, time.Now()) == nil {
-		return dir, nil
-	}
-	parent, err := filepath.Abs(filepath.Join(r.Home, "work"))
-	if err = errors.Join(err, os.MkdirAll(parent, 0o700)); err == nil {
-		rows.head.Workdir, err = os.MkdirTemp(parent, "")
-	}
-	if err != nil {
-		return "", fault.New(fault.Usage, "cannot make the goal's workdir: %w", err).WithHint("set RUN_TASK_HOME to a folder that has room")
-	}
-	if rows.isBegun {
-		err = rows.add(rows.head)
-	}
-	return rows.head.Workdir, err
-}
-
-func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, rows *ledger, record trace.Goal) Attempt {
-	p := &play{reader: newReader(g, notation.Value{Text: rows.head.Workdir}), agent: agent, ledger: rows}
+func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *place, record trace.Goal) Attempt {
+	p := &play{reader: newReader(g, notation.Value{Text: place.workdir}), agent: agent, ledger: place.rows}
 	p.script, _ = p.reader.script() // it was validated
 	task, own, app := r.Task, p.script.limits, p.script.first(g)
 	task.Goal, task.Env, task.Dir, task.Allow = g.Name, app.Env, app.Dir, slices.Concat(task.Allow, p.script.allow)
 	task.Limits = loop.Limits{Steps: cmp.Or(task.Limits.Steps, own.Steps), Time: cmp.Or(task.Limits.Time, own.Time), Tokens: cmp.Or(task.Limits.Tokens, own.Tokens)}
 	task.Secrets = r.secretsOf(g)
 	secrets, _ := secret.NewSet(task.Secrets) // Lead refuses bad ones
-	p.dir, p.redact = app.Dir, secrets.Redact
+	p.shared, p.redact = app, secrets.Redact
 	p.secrets = slices.Collect(maps.Keys(task.Secrets))
 	result, _ := agent.Lead(ctx, task, func(ctx context.Context, s *loop.Session) error { // the result carries the error
 		p.session = s
-		if err := cmp.Or(s.Annotate("goal", record), p.firstMistake()); err != nil {
+		if err := cmp.Or(s.Annotate("goal", record), p.Flush()); err != nil {
 			return err
 		}
 		return p.run(ctx)

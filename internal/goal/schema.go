@@ -37,12 +37,11 @@ func described(s schema, description string) schema {
 // Schema returns the JSON Schema of a goal. Its verbs and their fields come from the verb table.
 func Schema() []byte {
 	text, command, variable := ref("text"), ref("command"), schema{"type": "string", "pattern": `\$\{`}
-	app := anyOf(command, object(schema{"command": command, "env": mapOf(text), "cwd": text}, "command"))
 	commands := oneOrMore(anyOf(command, ownStepSchema("run")))
 	root := object(schema{
 		"$schema": schema{"type": "string"}, "version": schema{"const": version}, "name": text, "description": text,
 		"vars":     described(mapOf(anyOf(text, schema{"type": "null"})), "values for ${name}; one with none must come from --var"),
-		"launch":   described(oneOrMore(app), "the app to start"),
+		"launch":   described(oneOrMore(anyOf(command, ref("app"))), "the app to start"),
 		"window":   described(oneOrMore(text), "the title of an open window to work in"),
 		"setup":    described(commands, "commands to run before the app starts"),
 		"teardown": described(commands, "commands to run at the end, whatever has happened"),
@@ -65,6 +64,7 @@ func Schema() []byte {
 		"near":    described(text, "a label beside it, or a text in its row"),
 		"guard":   described(anyOf(ref("check"), schema{"type": "string"}), "nothing is sent unless this holds at that moment"),
 		"target":  anyOf(text, object(targetProperties())),
+		"app":     object(schema{"command": command, "env": mapOf(text), "cwd": text}, "command"),
 		"check":   checkSchema(),
 		"step":    stepSchema(),
 	}
@@ -96,7 +96,7 @@ func checkSchema() schema {
 }
 
 func stepSchema() schema {
-	steps := []schema{{"const": action.Wait}}
+	steps := []schema{{"const": action.Wait}, object(schema{"launch": ref("app")}, "launch")}
 	for _, name := range slices.Sorted(maps.Keys(ownSteps)) {
 		steps = append(steps, ownStepSchema(name))
 	}

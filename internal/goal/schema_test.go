@@ -46,6 +46,7 @@ steps:
   - read: {target: a, as: kept, text: "A1:B2"}
   - save_as: {path: a, overwrite: true}
   - launch: {app: a, text: b}
+  - launch: {command: a, env: {A: b}}
   - focus: a
   - wait: 2
   - wait
@@ -85,7 +86,7 @@ func TestTheSchemaAndTheReaderAgree(t *testing.T) {
 		if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 			t.Fatal(err)
 		}
-		_, mistakes := Load(desktest.File(t, "g.yaml", text), nil)
+		_, mistakes := Load(desktest.File(t, "g.yaml", text), Given{})
 		if err := resolved.Validate(document); (err == nil) != isValid || (mistakes == nil) != isValid {
 			t.Errorf("the schema says %.300v, and the reader %v, of\n%s", err, mistakes, text)
 		}

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"cmp"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,12 +73,12 @@ func (r *reader) top(root *notation.Node) (s script) {
 	fields := notation.Fields{
 		"version": ignore, "vars": ignore, "description": ignore, "$schema": ignore,
 		"name":   notation.Into(&r.Reader, &s.name, notation.Filled),
-		"launch": eachCommand(func(n *notation.Node) { s.launch = append(s.launch, r.app(n)) }),
-		"window": notation.Each(func(n *notation.Node) { s.windows = append(s.windows, stepOf("focus", n)) }),
-		"setup":  commandsInto(&s.setup), "teardown": commandsInto(&s.teardown),
-		"task":   func(n *notation.Node) { s.steps = append(s.steps, stepOf("do", n)) },
+		"launch": r.eachCommand(func(n *notation.Node) { s.launch = append(s.launch, r.app(n)) }),
+		"window": notation.Each(func(n *notation.Node) { s.windows = append(s.windows, under("focus", n)) }),
+		"setup":  r.commandsInto(&s.setup), "teardown": r.commandsInto(&s.teardown),
+		"task":   func(n *notation.Node) { s.steps = append(s.steps, under("do", n)) },
 		"steps":  func(n *notation.Node) { s.steps = append(s.steps, r.list(n)...) },
-		"expect": func(n *notation.Node) { s.final = stepOf("expect", n) },
+		"expect": func(n *notation.Node) { s.final = under("expect", n) },
 		"allow":  notation.Append(&r.Reader, &s.allow, grant), "secrets": notation.Append(&r.Reader, &s.secrets, secretName),
 		"limits": func(n *notation.Node) {
 			r.Map(n, "limit", notation.Fields{
@@ -107,29 +108,38 @@ func (r *reader) list(n *notation.Node) []*notation.Node {
 	return n.Items
 }
 
-// stepOf makes the step that a shorter form stands for.
-func stepOf(verb string, value *notation.Node) *notation.Node {
-	key := &notation.Node{Place: value.Place, Kind: notation.Scalar, Text: verb}
+// under puts a value under a key, to make the map that a shorter form stands for.
+func under(name string, value *notation.Node) *notation.Node {
+	key := &notation.Node{Place: value.Place, Kind: notation.Scalar, Text: name}
 	return &notation.Node{Place: value.Place, Kind: notation.Map, Pairs: []notation.Pair{{Key: key, Value: value}}}
 }
 
-// eachCommand is [notation.Each], but takes [sh, -c, …] for the words of one command.
-func eachCommand(decode notation.Decoder) notation.Decoder {
+// eachCommand is [notation.Each], but takes [sh, -c, …] for the words of one command, and refuses a list that could be either.
+func (r *reader) eachCommand(decode notation.Decoder) notation.Decoder {
 	return func(n *notation.Node) {
-		isWords := n.Inline && len(n.Items) > 1 && !strings.ContainsAny(n.Items[0].Text, " /") &&
+		mayBeWords := n.Inline && len(n.Items) > 1 && !strings.Contains(n.Items[0].Text, " ") &&
 			!slices.ContainsFunc(n.Items, func(item *notation.Node) bool { return item.Kind != notation.Scalar })
-		if isWords {
-			decode(n)
-		} else {
+		switch {
+		case !mayBeWords:
 			notation.Each(decode)(n)
+		case slices.ContainsFunc(n.Items[1:], isNoCommand):
+			decode(n)
+		default:
+			r.Fail(n, fault.New(fault.Usage, "this may be one command or several").WithHint("write [[a, b]] for one, and [[a], [b]] for two"))
 		}
 	}
 }
 
-func commandsInto(steps *[]*notation.Node) notation.Decoder {
-	return eachCommand(func(n *notation.Node) {
+func isNoCommand(n *notation.Node) bool {
+	program, _, _ := strings.Cut(n.Text, " ")
+	_, err := exec.LookPath(program)
+	return err != nil && !strings.HasPrefix(program, "./")
+}
+
+func (r *reader) commandsInto(steps *[]*notation.Node) notation.Decoder {
+	return r.eachCommand(func(n *notation.Node) {
 		if n.Get("run") == nil {
-			n = stepOf("run", n)
+			n = under("run", n)
 		}
 		*steps = append(*steps, n)
 	})

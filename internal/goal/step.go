@@ -13,16 +13,19 @@ import (
 	"github.com/runtask/runtask/internal/spelling"
 )
 
-// A step has one of sentence, checks, command, each and exact.
+// A step has one of sentence, checks, command, app, each and exact.
 type step struct {
 	sentence string
 	checks   []action.Check
 	command  []string
+	app      *app
 	each     *forEach
 	exact    action.Action
 
 	optional bool
 	timeout  time.Duration
+	// hasLineBreak is set if one has come in with data.
+	hasLineBreak bool
 }
 
 // A forEach repeats steps over the rows of a file, or of what was kept under a name.
@@ -51,12 +54,13 @@ func stepNames() []string {
 
 func (r *reader) step(n *notation.Node) (s step) {
 	if n.Kind == notation.Scalar && strings.EqualFold(n.Text, string(action.Wait)) {
-		n = stepOf(n.Text, &notation.Node{Place: n.Place})
+		n = under(n.Text, &notation.Node{Place: n.Place})
 	}
 	verb, ok := r.verbOf(n)
 	if !ok {
 		return s
 	}
+	r.metLineBreak = false
 	each := &forEach{as: "row"}
 	others := notation.Fields{
 		"timeout":  notation.Into(&r.Reader, &s.timeout, notation.Positive(spelling.Duration)),
@@ -87,9 +91,26 @@ func (r *reader) step(n *notation.Node) (s step) {
 	default:
 		spec, _ := action.Verb(verb).Spec()
 		fields[verb] = r.Action(spec, &s.exact, others)
+		for _, field := range slices.Concat(spec.Required, spec.Optional) {
+			if n.Get(field) != nil {
+				fields[field] = r.misplaced(verb, field)
+			}
+		}
+		if n.Get(verb).Get("command") != nil && spec.Verb == action.Launch {
+			fields = notation.Fields{verb: func(n *notation.Node) { s.app = new(r.app(n)) }}
+		}
 	}
 	r.Map(n, "key", fields)
+	s.hasLineBreak = r.metLineBreak
 	return s
+}
+
+func (r *reader) misplaced(verb, field string) notation.Decoder {
+	return func(n *notation.Node) {
+		spec, _ := action.Verb(verb).Spec()
+		r.Fail(n, fault.New(fault.Usage, "%s belongs inside %s", field, verb).
+			WithHint("write %s: {%s: …}", verb, strings.Join(slices.Concat(spec.Required, spec.Optional), ": …, ")))
+	}
 }
 
 // verbOf finds the one key that says what a step does.
@@ -98,9 +119,10 @@ func (r *reader) verbOf(n *notation.Node) (verb string, ok bool) {
 		r.Fail(n, fault.New(fault.Usage, "a step is a verb and its value, such as click: Save").WithHint("for a sentence, put do: before it"))
 		return "", false
 	}
+	names := stepNames()
 	for _, pair := range n.Pairs {
 		switch key := strings.ToLower(pair.Key.Text); {
-		case !slices.Contains(stepNames(), key):
+		case !slices.Contains(names, key):
 		case verb != "":
 			r.Fail(pair.Key, fault.New(fault.Usage, "a step has one verb, and this has %s already", verb).WithHint("begin each step with a dash"))
 			return "", false
@@ -110,7 +132,7 @@ func (r *reader) verbOf(n *notation.Node) (verb string, ok bool) {
 	}
 	if verb == "" {
 		first := n.Pairs[max(0, slices.IndexFunc(n.Pairs, func(p notation.Pair) bool { return !slices.Contains(besideVerbs, p.Key.Text) }))].Key
-		r.Fail(first, notation.Unknown("step", first.Text, stepNames()))
+		r.Fail(first, notation.Unknown("step", first.Text, names))
 	}
 	return verb, verb != ""
 }
@@ -138,7 +160,7 @@ func (r *reader) check(n *notation.Node) *action.Check {
 // guard also takes a sentence, as it does from a model.
 func (r *reader) guard(n *notation.Node) *action.Check {
 	if n.Kind == notation.Scalar {
-		n = stepOf("looks", n)
+		n = under("looks", n)
 	}
 	return r.check(n)
 }

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
@@ -100,11 +102,14 @@ func readCSV(path string, columns []string, hasHeader bool) (*table, error) {
 	if strings.ContainsRune(text, 0) {
 		return nil, fault.New(fault.Usage, "this is no text file").WithHint("save the sheet as CSV, or open it in its app and read it")
 	}
+	if hasHeader && strings.TrimSpace(text) == "" {
+		return nil, fault.New(fault.Usage, "the file is empty, with not even a header")
+	}
 	var readings []reading
-	for _, separator := range ",;\t|" {
+	for _, separator := range "\t;|," { // of equals the first wins, and a comma is the likeliest to be text
 		records, splitErr := splitCSV(text, separator, false)
 		t, err := arrange(records, columns, hasHeader)
-		readings = append(readings, reading{t, records, cmp.Or(splitErr, err)})
+		readings = append(readings, reading{separator, t, records, cmp.Or(splitErr, err)})
 	}
 	best := slices.MaxFunc(readings, func(a, b reading) int { return slices.Compare(a.merits(), b.merits()) })
 	return best.table, best.err
@@ -112,9 +117,10 @@ func readCSV(path string, columns []string, hasHeader bool) (*table, error) {
 
 // A reading is what a file comes to with one separator.
 type reading struct {
-	table   *table
-	records []record
-	err     error
+	separator rune
+	table     *table
+	records   []record
+	err       error
 }
 
 // merits are, weightiest first: that the header was found, its width, and that all rows fit it.
@@ -124,12 +130,19 @@ func (r reading) merits() []int {
 	case r.table != nil && r.table.header != nil:
 		found, width = 1, filled(r.table.header)
 	case len(r.records) > 0:
-		width = len(r.records[len(r.records)/2].cells)
+		width = narrowest(r.records)
+		if width > 1 && r.separator != ',' { // as in Tea;4,5
+			width = math.MaxInt
+		}
 	}
 	if r.err == nil {
 		fits = 1
 	}
 	return []int{found, width, fits}
+}
+
+func narrowest(records []record) int {
+	return len(slices.MinFunc(records, func(a, b record) int { return cmp.Compare(len(a.cells), len(b.cells)) }).cells)
 }
 
 // splitCSV returns the records before any mistake too.
@@ -160,7 +173,7 @@ func arrange(records []record, columns []string, hasHeader bool) (*table, error)
 		return t, nil
 	}
 	if named := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return !isNamed(c) }); hasHeader {
-		at, err := findHeader(records[:min(len(records), maxTitleRows+1)], named)
+		at, err := findHeader(records, named)
 		if err != nil {
 			return nil, err
 		}
@@ -189,19 +202,20 @@ func arrange(records []record, columns []string, hasHeader bool) (*table, error)
 
 var totalWord = regexp.MustCompile(`^((grand |sub)?total(s|e|t)?|sum(me|ma)?|gesamt(summe)?|totaal|razem|итого|合計|合计|总计)$`)
 
-// isTotal knows a spreadsheet's last row by its first word.
+// isTotal knows a spreadsheet's last row by its one word, beside figures.
 func isTotal(cells []string) bool {
-	return len(cells) > 1 && totalWord.MatchString(spelling.Key(cmp.Or(cells...)))
+	words := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" || strings.ContainsFunc(cell, unicode.IsDigit) })
+	return len(cells) > 1 && len(words) == 1 && words[0] == cmp.Or(cells...) && totalWord.MatchString(spelling.Key(words[0]))
 }
 
-// findHeader returns the first record that has all the named columns, or with none named, the first of the widest.
+// findHeader returns the first record that has all the named columns.
 func findHeader(records []record, named []string) (int, error) {
+	if len(named) == 0 {
+		return countTitles(records), nil
+	}
 	best, most := 0, -1
-	for i, r := range records {
-		score := filled(r.cells)
-		if len(named) > 0 {
-			score = len(slices.DeleteFunc(slices.Clone(named), func(c string) bool { return len(indexesOf(r.cells, c)) == 0 }))
-		}
+	for i, r := range records[:min(len(records), maxTitleRows+1)] {
+		score := len(slices.DeleteFunc(slices.Clone(named), func(c string) bool { return len(indexesOf(r.cells, c)) == 0 }))
 		if score > most || score == most && filled(records[best].cells) == 1 && filled(r.cells) > 1 { // a title may be a column's name
 			best, most = i, score
 		}
@@ -217,6 +231,15 @@ func findHeader(records []record, named []string) (int, error) {
 		}
 	}
 	return best, nil
+}
+
+// countTitles takes the first records of one cell for titles, but only above a table that is wider throughout.
+func countTitles(records []record) int {
+	titles := slices.IndexFunc(records, func(r record) bool { return filled(r.cells) > 1 })
+	if titles < 0 || titles > maxTitleRows || titles == len(records)-1 || narrowest(records[titles:]) == 1 {
+		return 0
+	}
+	return titles
 }
 
 func indexesOf(header []string, column string) (found []int) {

@@ -44,10 +44,25 @@ func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
 		"Name\nBreton, É\n5\" nails\n": `["Breton, É" "5\" nails"]`,
 		"Name\n\nName;Age\nAda;36\n":   `["Ada"]`,
 		"Name,Age\n":                   `[]`,
-		"":                             `[]`,
+		"Name,Age\nAda,36\nSum,Lee\n":  `["Ada" "Sum"]`,
 	} {
 		if got, err := cellsOf(t, text, "Name"); fmt.Sprintf("%q", got) != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+func TestColumnsByNumberLoseNoRow(t *testing.T) {
+	for text, want := range map[string]string{
+		"Task\nBuy milk\nPay rent, today\nWalk\n": `[["Buy milk"] ["Pay rent, today"] ["Walk"]]`,
+		"Members;\nName;City\nAda;\nBo;Rome\n":    `[["Ada" ""] ["Bo" "Rome"]]`,
+		"Name,City\nAda,London\nCy,Rome,vip\n":    `line 3 has 3 cells, and the header 2`,
+		"no header\nTea;4,5\nBread;3,25\n":        `[["Tea" "4,5"] ["Bread" "3,25"]]`,
+	} {
+		text, lacksHeader := strings.CutPrefix(text, "no header\n")
+		table, err := readCSV(desktest.File(t, "t.csv", text), []string{"1"}, !lacksHeader)
+		if got := fmt.Sprintf("%q", table.rows); err == nil && got != want || err != nil && err.Error() != want {
+			t.Errorf("%q: got %s, %v; want %s", text, got, err, want)
 		}
 	}
 }
@@ -60,6 +75,7 @@ func TestDoubtfulTablesAreRefused(t *testing.T) {
 		`line 3 ends before column`:  "Name,Age\nAda,36\nExported on Monday\n",
 		"line 4 looks like a total":  "Name;Age\nAda;36\nEmmy;53\nTotal:;89\n",
 		`missing " in quoted-field`:  "Name,Age\n\"Ada,36\nEmmy,53\n",
+		"the file is empty":          "\n",
 		"no text file":               "PK\x03\x04\x00",
 		"more than 10000 rows":       "Name,Age\n" + strings.Repeat("a,1\n", 10_001),
 	} {

@@ -4,18 +4,18 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/spelling"
 )
 
 // A validator decodes every step before any is taken, with what only a run will know left open.
 type validator struct {
 	*reader
-	needsModel, hasCheck bool
+	needsModel, hasCheck, hasRows bool
 	// mayHaveMadeFiles is set once a file that is missing now may be there in a run.
 	mayHaveMadeFiles bool
 }
@@ -25,16 +25,23 @@ func (v *validator) validate() script {
 	if !ok {
 		return s
 	}
-	v.checkPlaceholders(v.goal.root, s.secrets)
+	v.checkPlaceholders(v.goal.root, slices.Concat(s.secrets, v.goal.given.Secrets))
 	v.steps(slices.Concat(s.teardown, s.setup, s.windows)) // teardown cannot count on what the steps keep
 	v.mayHaveMadeFiles = len(s.setup) > 0
 	v.steps(s.steps)
-	// A key that was not understood may well be the check.
-	if !v.hasCheck && !slices.ContainsFunc(v.Mistakes, func(m notation.Mistake) bool { return strings.Contains(m.Hint, `"expect"`) }) {
+	if !v.hasCheck && !hasSlipOfExpect(v.goal.root) {
 		v.Fail(v.goal.root, fault.New(fault.Usage, "this goal has no check, so it could never fail").
 			WithHint("add expect: with what must be true at the end, such as {text: Saved}"))
 	}
 	return s
+}
+
+// hasSlipOfExpect spares a goal the second complaint, that it has no check.
+func hasSlipOfExpect(n *notation.Node) bool {
+	return slices.ContainsFunc(n.Pairs, func(p notation.Pair) bool {
+		_, isSlip := spelling.Nearest(p.Key.Text, []string{"expect"})
+		return isSlip
+	})
 }
 
 func (v *validator) steps(nodes []*notation.Node) {
@@ -44,6 +51,7 @@ func (v *validator) steps(nodes []*notation.Node) {
 		v.needsModel = v.needsModel || s.needsModel()
 		switch name := s.exact.As; {
 		case s.each != nil:
+			v.hasRows = true
 			v.loop(n, s.each)
 		case name == "":
 			v.mayHaveMadeFiles = v.mayHaveMadeFiles || s.checks == nil
@@ -59,9 +67,11 @@ func (s step) needsModel() bool {
 	return s.sentence != "" || slices.ContainsFunc(s.checks, action.Check.NeedsModel) || s.exact.Guard != nil && s.exact.Guard.NeedsModel()
 }
 
+// isTaken leaves out a name from outside, which may be meant for another goal of the set.
 func (v *validator) isTaken(name string) bool {
 	_, err := v.lookUp(name)
-	return err == nil
+	_, isGiven := v.goal.given.Vars[name]
+	return err == nil && !isGiven
 }
 
 // loop decodes a for_each's steps with no row at hand, and reads its file if that is there to be read.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
 )
 
 // Verbs returns the rows of the verb table that a person may write as steps. The rest are a model's ways to look and to speak.
@@ -23,7 +24,7 @@ func Shorthand(s action.Spec) string {
 }
 
 // Action decodes what follows a verb: its one main value, or a map of its fields, which may also hold others.
-// An action that is to type no text is left invalid, and is no mistake if a variable has made it so.
+// It may be [Idle].
 func (r *Reader) Action(spec action.Spec, a *action.Action, others Fields) Decoder {
 	return func(n *Node) {
 		a.Verb, a.Origin = spec.Verb, action.User
@@ -36,34 +37,41 @@ func (r *Reader) Action(spec action.Spec, a *action.Action, others Fields) Decod
 		case n.Kind == Nothing && len(spec.Required) == 0:
 		case main == "":
 			r.Fail(n, fmt.Errorf("%s takes a map of %s", spec.Verb, strings.Join(slices.Concat(spec.Required, spec.Optional), ", ")))
+		case n.Kind == List:
+			r.Fail(n, fault.New(fault.Usage, "%s takes one value, and not a list", spec.Verb).WithHint("write a step for each"))
 		default:
 			fields[main](n)
 		}
-		if len(r.Mistakes) == mistakes {
-			r.validate(n, *a, r.unknowns > unknowns)
+		isOpen := r.unknowns > unknowns && reference.MatchString(a.Keys+a.Direction)
+		isEmptied := Idle(*a) && (n.Kind == Scalar || n.Get("text") != nil)
+		if err := a.Validate(); err != nil && len(r.Mistakes) == mistakes && !isOpen && !isEmptied {
+			r.Fail(n, err)
 		}
 	}
 }
 
-func (r *Reader) validate(n *Node, a action.Action, isPartlyKnown bool) {
-	if a.Verb == action.Type && a.Text == "" && (n.Kind == Scalar || n.Get("text") != nil) {
-		a.Text = "none" // as for an empty cell
+// Idle reports whether an action has no text to type or select, as for an empty cell, and so nothing to do.
+func Idle(a action.Action) bool {
+	return a.Text == "" && (a.Verb == action.Type || a.Verb == action.Select)
+}
+
+// amount also takes the 2s of a wait.
+func amount(text string) (int, error) { return Count(strings.TrimSuffix(text, "s")) }
+
+func path(text string) (string, error) {
+	if strings.HasPrefix(text, "~/") {
+		return "", fault.New(fault.Usage, "~ is not expanded").WithHint("give the whole path, or one in ${workdir}")
 	}
-	if isPartlyKnown && reference.MatchString(a.Keys+a.Direction) {
-		return
-	}
-	if err := a.Validate(); err != nil {
-		r.Fail(n, err)
-	}
+	return Filled(text)
 }
 
 func (r *Reader) actionFields(spec action.Spec, a *action.Action) Fields {
 	fields := Fields{
 		"target": r.Target(&a.Target), "to": r.Target(&a.To), "text": Into(r, &a.Text, AsWritten),
-		"keys": Into(r, &a.Keys, AsWritten), "amount": Into(r, &a.Amount, Positive(Count)),
+		"keys": Into(r, &a.Keys, AsWritten), "amount": Into(r, &a.Amount, Positive(amount)),
 		"direction": Into(r, &a.Direction, func(text string) (string, error) { return strings.ToLower(text), nil }),
 		"as":        Into(r, &a.As, Name), "window": Into(r, &a.Window, Filled),
-		"path": Into(r, &a.Path, Filled), "overwrite": Into(r, &a.Overwrite, Bool),
+		"path": Into(r, &a.Path, path), "overwrite": Into(r, &a.Overwrite, Bool),
 		"app": func(n *Node) {
 			var words []string
 			r.Command(&words)(n)

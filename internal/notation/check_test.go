@@ -52,7 +52,7 @@ func TestBadChecksNameTheirMistake(t *testing.T) {
 		`{value: a}`:                 "needs one of",
 		`{element: {}}`:              "needs one of",
 		`{element: {role: buton}}`:   `did you mean "button"?`,
-		`{element: a, checked: yes}`: "want true or false",
+		`{element: a, checked: may}`: "want true or false",
 		`{element: a, count: -1}`:    "want a whole number",
 		`{file: a, matches: "("}`:    "missing closing )",
 		`{command: ls | wc}`:         "cannot split",

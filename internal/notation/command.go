@@ -59,12 +59,16 @@ func (r *Reader) Command(into *[]string) Decoder {
 
 func (r *Reader) split(line *Node) (words []*Node) {
 	var hidden []string // a variable's name may have spaces
-	parts, err := SplitCommand(reference.ReplaceAllStringFunc(line.Text, func(written string) string {
+	text := reference.ReplaceAllStringFunc(strings.TrimSpace(line.Text), func(written string) string {
 		hidden = append(hidden, openBrace+strconv.Itoa(len(hidden))+closeBrace, written)
 		return hidden[len(hidden)-2]
-	}))
+	})
+	text = strings.ReplaceAll(text, "\\\n", "")
+	parts, err := SplitCommand(text)
 	if err != nil {
 		r.Fail(line, fault.New(fault.Usage, "cannot split this into a program and its arguments").WithHint("%s", fault.From(err).Hint))
+	} else if _, err := SplitCommand(strings.ReplaceAll(text, "\n", ";")); err != nil { // which fails where a line break has no quotes around it
+		r.Fail(line, fault.New(fault.Usage, "these lines would be joined into one command").WithHint("make each a command of its own, or a script after [sh, -c]"))
 	}
 	for _, part := range parts {
 		words = append(words, &Node{Place: line.Place, Kind: Scalar, Text: strings.NewReplacer(hidden...).Replace(part)})
@@ -74,11 +78,21 @@ func (r *Reader) split(line *Node) (words []*Node) {
 
 var (
 	interpreter = regexp.MustCompile(`^((ba|da|z|k|fi)?sh|python[\d.]*|perl|ruby|node|pwsh|powershell)(\.exe)?$`)
-	codeFlag    = regexp.MustCompile(`(?i)^-([a-z]*[ce]|command)$`)
+	codeFlag    = regexp.MustCompile(`(?i)^-([a-z]*[ce]|-?command|-eval)$`)
+	wrapper     = regexp.MustCompile(`^(env|sudo|nohup|setsid|nice|xargs|exec)$`)
 )
 
-// isCode reports whether a word names the program, or is the script after such as sh -c.
+// isCode reports whether a word names the program, or is the script after such as sh -c. It catches slips, and knows only the usual forms.
 func isCode(words []string, i int) bool {
-	return i == 0 || codeFlag.MatchString(words[i-1]) &&
-		slices.ContainsFunc(words[:i], func(word string) bool { return interpreter.MatchString(filepath.Base(word)) })
+	before := words[:i]
+	if len(before) > 0 && before[len(before)-1] == "--" {
+		before = before[:len(before)-1]
+	}
+	is := func(kind *regexp.Regexp) func(string) bool {
+		return func(word string) bool { return kind.MatchString(filepath.Base(word)) }
+	}
+	if len(before) == 0 || len(before) == 1 && is(wrapper)(before[0]) {
+		return true
+	}
+	return codeFlag.MatchString(before[len(before)-1]) && slices.ContainsFunc(before, is(interpreter))
 }

@@ -21,6 +21,17 @@ type Reader struct {
 
 	// unknowns counts the values that were met and cannot be known yet.
 	unknowns int
+	// expanded counts the bytes that variables have been replaced with.
+	expanded int
+}
+
+// Flush returns the first mistake, if there is one, and makes the reader as new.
+func (r *Reader) Flush() error {
+	mistakes := r.Mistakes
+	if *r = (Reader{Lookup: r.Lookup}); len(mistakes) == 0 {
+		return nil
+	}
+	return mistakes[0].Error
 }
 
 // A Decoder stores a node's value where it was told to.
@@ -124,12 +135,13 @@ func Filled(text string) (string, error) {
 	return text, nil
 }
 
-// Bool reads true or false, in any letter case.
+// Bool reads true or false, or yes or no, in any letter case.
 func Bool(text string) (bool, error) {
-	if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
+	value, known := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(text)]
+	if !known {
 		return false, errors.New("want true or false")
 	}
-	return strings.EqualFold(text, "true"), nil
+	return value, nil
 }
 
 // Count reads a whole number from 0 up.

@@ -122,6 +122,7 @@ const openBrace, closeBrace, padding = "\ufdd0", "\ufdd1", "\ufdd2"
 
 var (
 	placeholder = regexp.MustCompile(`\$\{[^{}\n"',:]*\}|\{\{[A-Za-z_]\w*\}\}`)
+	numberSign  = regexp.MustCompile(`^#\d`)
 	jsonEscape  = regexp.MustCompile(`\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w`)
 	hideBraces  = strings.NewReplacer("{", openBrace, "}", closeBrace)
 	unmask      = strings.NewReplacer(openBrace, "{", closeBrace, "}", padding, "")
@@ -168,6 +169,9 @@ func (b *builder) build(y *yaml.Node, depth int) *Node {
 		n.Kind, n.Pairs = Map, b.pairs(y, depth+1)
 	case y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!"):
 		b.mistake = mistakeAt(n.Place, "%s would be a tag: put quotes around text that begins with !", excerpt.Quote(y.Tag, 40))
+	case y.Style == 0 && numberSign.MatchString(y.LineComment):
+		b.mistake = mistakeAt(n.Place, "this text would end before %s", excerpt.Quote(y.LineComment, 40))
+		b.mistake.Hint = "put quotes around it, or if that is a comment, a space after its #"
 	case b.isJSON && y.Value == "null" && y.Style == 0:
 	case y.Value != "" || y.Style != 0:
 		n.Kind, n.Text, n.Bare = Scalar, unmask.Replace(y.Value), y.Style == 0

@@ -3,6 +3,7 @@ package notation
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/fault"
@@ -17,6 +18,8 @@ type Value struct {
 	// Later is set for a value that only a run will know.
 	Later bool
 }
+
+const maxExpanded = 16 << 20
 
 var reference = regexp.MustCompile(`\$?\$\{[^{}\n]*\}`)
 
@@ -62,16 +65,16 @@ func (r *Reader) Expand(n *Node, render func(name string, v Value) string) (stri
 	if r.Lookup == nil {
 		return n.Text, true
 	}
-	known, size := true, 0
+	known, hadRoom := true, r.expanded <= maxExpanded
 	text := reference.ReplaceAllStringFunc(n.Text, func(written string) string {
 		name, hasSign := nameIn(written), strings.HasPrefix(written, "$$")
 		value, err := r.Lookup(name)
-		switch size += len(value.Text); {
+		switch r.expanded += len(value.Text); {
 		case err != nil && hasSign:
 			return written[1:]
 		case err != nil:
 			r.Fail(n, err)
-		case value.Later || size > maxText:
+		case value.Later || r.expanded > maxExpanded:
 			r.unknowns++
 		default:
 			if render != nil {
@@ -82,23 +85,18 @@ func (r *Reader) Expand(n *Node, render func(name string, v Value) string) (stri
 		known = false
 		return written
 	})
-	if size > maxText {
-		r.Fail(n, fmt.Errorf("with its variables put in, this is longer than %d MB", maxText>>20))
+	if hadRoom && r.expanded > maxExpanded {
+		r.Fail(n, fmt.Errorf("with its variables put in, this has more than %d MB of text", maxExpanded>>20))
 	}
 	return text, known
 }
 
 // usesData reports whether text from a screen or a table goes into a scalar.
 func (r *Reader) usesData(n *Node) bool {
-	for _, name := range References(n) {
-		if r.Lookup == nil {
-			break
-		}
-		if value, _ := r.Lookup(name); value.IsData {
-			return true
-		}
-	}
-	return false
+	return r.Lookup != nil && slices.ContainsFunc(References(n), func(name string) bool {
+		value, _ := r.Lookup(name)
+		return value.IsData
+	})
 }
 
 var validName = regexp.MustCompile(`^[\pL_][\pL\pM\d_-]*$`)

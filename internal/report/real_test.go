@@ -117,7 +117,7 @@ func failingGoal(t *testing.T) loop.Result {
 		}
 		must(t, s.Annotate("goal", trace.Goal{File: "goals/save.yaml", Text: goalText, Attempt: 1}))
 		from("3", "setup", 0)
-		must(t, s.Exec(ctx, "echo", "ready"))
+		must(t, s.Exec(ctx, platform.Command{Args: []string{"echo", "ready"}}))
 		from("4", "launch", 0)
 		must(t, s.Launch(ctx, platform.Command{Args: []string{"sh", "-c", "exec " + memo.Command}}))
 		for i, note := range []string{"Buy oat milk", "Call Ada", "Water the ferns"} {
@@ -139,7 +139,7 @@ func failingGoal(t *testing.T) loop.Result {
 			must(t, s.Annotate("row", row))
 		}
 		from("13", "teardown", 0)
-		must(t, s.Exec(ctx, "echo", "tidied"))
+		must(t, s.Exec(ctx, platform.Command{Args: []string{"echo", "tidied"}}))
 		return err
 	})
 	return result

@@ -105,6 +105,14 @@ func (s Set) Fill(text string, otherPairs ...string) string {
 	return strings.NewReplacer(otherPairs...).Replace(text)
 }
 
+// FillAll returns a copy of words with the values put in.
+func (s Set) FillAll(words []string) (filled []string) {
+	for _, word := range words {
+		filled = append(filled, s.Fill(word))
+	}
+	return filled
+}
+
 var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
 
 // CheckPlaceholders catches a slip in a secret's name, which would be typed as it stands.
