@@ -72,3 +72,28 @@ func ExampleAgent_Run() {
 	// type "6*7=" -> changed
 	// completed and verified by checks
 }
+
+// Exact steps need no model. Sentences, with [loop.Session.Do], do.
+func ExampleAgent_Lead() {
+	ctx := context.Background()
+	private, err := desktop.Open(ctx, desktop.Options{Private: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer private.Close()
+	home, _ := os.MkdirTemp("", "example")
+	defer os.RemoveAll(home)
+
+	agent := loop.Agent{Desktop: private, Home: home}
+	task := loop.Task{Goal: "Double three times", Launch: []string{"galculator"}, Expect: []action.Check{{Text: "40"}}}
+	result, _ := agent.Lead(ctx, task, func(ctx context.Context, s *loop.Session) error {
+		for _, text := range []string{"5", "*2=", "*2=", "*2="} {
+			if _, err := s.Act(ctx, loop.Exact{Action: action.Action{Verb: action.Type, Text: text}}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	fmt.Println(result.Status, "in", len(result.Steps), "steps and", result.ModelCalls, "calls")
+	// Output: completed in 4 steps and 0 calls
+}
