@@ -60,7 +60,7 @@ func Verbs() []Spec {
 		{Select, of("target", "text"), nil, "choose the option with that text in a list, dropdown or autocomplete; it need not be open, nor the option in sight"},
 		{Press, of("keys"), nil, "press one key or chord, such as enter, escape, f2 or ctrl+s"},
 		{Read, of("target", "as"), of("text"), "keep all the text of a field, list, table or page under a name, rows out of sight included; for a sheet, text may give a range such as A1:C9"},
-		{SaveAs, of("path"), of("overwrite"), "save the document at an absolute path; it opens and answers the Save dialog, and checks the file"},
+		{SaveAs, of("path"), of("overwrite"), "save the document at an absolute path; it answers the Save dialog, opening it if need be, and checks the file"},
 		{Launch, of("app"), of("text"), "open an installed app by name; text may give a document or URL"},
 		{Focus, of("window"), nil, "bring forward the window with that title"},
 		{Wait, nil, of("amount"), "wait until the window changes, for amount seconds at most (3 if left out, 30 at most)"},

@@ -8,7 +8,6 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/som"
 )
@@ -96,7 +95,7 @@ func (r *run) runChecks(ctx context.Context, patience time.Duration) (verdicts [
 		r.tell(Event{Busy: "checking " + expected.String()})
 		expected.Origin, expected.Timeout = action.User, cmp.Or(patience, expected.Timeout)
 		found, err := r.checker.Await(ctx, expected)
-		verdict := verdictOf(found)
+		verdict := Verdict(found)
 		verdict.HeldBefore = i < len(r.atStart) && r.atStart[i] == held
 		if err = cmp.Or(err, r.trace.Write("check", verdict)); err != nil {
 			return verdicts, err
@@ -106,10 +105,6 @@ func (r *run) runChecks(ctx context.Context, patience time.Duration) (verdicts [
 		}
 	}
 	return verdicts, nil
-}
-
-func verdictOf(v check.Verdict) Verdict {
-	return Verdict{Check: v.Check, Holds: v.Holds, Unknown: v.Unknown, Got: v.Got, Found: v.Found, ModelJudged: v.ModelJudged}
 }
 
 // A baseline is how a check stood before the first action.

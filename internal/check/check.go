@@ -9,6 +9,7 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
@@ -36,17 +37,7 @@ type Checker struct {
 }
 
 // A Verdict is the result of one check.
-type Verdict struct {
-	Check string `json:"check"`
-	Holds bool   `json:"holds"`
-	// Unknown is set for a check that does not hold because it could not be found out.
-	Unknown bool `json:"unknown,omitempty"`
-	// Got says what was found.
-	Got string `json:"got,omitempty"`
-	// Found quotes a file or lists a folder, for the person. It is never shown to a model.
-	Found       string `json:"found,omitempty"`
-	ModelJudged bool   `json:"model_judged,omitempty"`
-}
+type Verdict = trace.Verdict
 
 // A truth has a third value, which stays itself when it is turned round, and never counts as yes.
 type truth int

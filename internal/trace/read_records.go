@@ -104,16 +104,5 @@ type Diagnosis struct {
 	Summary string `json:"summary"`
 }
 
-// A Verdict is the result of one check.
-type Verdict struct {
-	Check       string `json:"check"`
-	Holds       bool   `json:"holds"`
-	Unknown     bool   `json:"unknown,omitempty"`
-	Got         string `json:"got,omitempty"`
-	Found       string `json:"found,omitempty"`
-	ModelJudged bool   `json:"model_judged,omitempty"`
-	HeldBefore  bool   `json:"held_before,omitempty"`
-}
-
 // A Guard is the [Verdict] of an action's guard.
 type Guard Verdict

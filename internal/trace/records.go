@@ -119,3 +119,16 @@ const (
 	RowUnsure     RowStatus = "unsure" // an earlier run may have entered it, so it was left out
 	RowWaiting    RowStatus = "waiting"
 )
+
+// A Verdict is the result of one check.
+type Verdict struct {
+	Check string `json:"check"`
+	Holds bool   `json:"holds"`
+	// Unknown is set for a check that does not hold because it could not be found out.
+	Unknown bool `json:"unknown,omitempty"`
+	// Got says what was found. Found quotes a file or lists a folder, and is never shown to a model.
+	Got         string `json:"got,omitempty"`
+	Found       string `json:"found,omitempty"`
+	ModelJudged bool   `json:"model_judged,omitempty"`
+	HeldBefore  bool   `json:"held_before,omitempty"`
+}
