@@ -47,6 +47,14 @@ func TestUnusableRepliesSendNothing(t *testing.T) {
 	tr.wantTold(3, `textbox = "0"`)
 }
 
+func TestAModelThatEndsInNonsenseIsDoubted(t *testing.T) {
+	tr := newTrial(t, "galculator")
+	result := tr.run(batch(click("1")), batch(click("2")), batch(click("3")), batch(click("4")), "I would rather talk.")
+	if tr.wantEnd(result, loop.Failed, loop.Stuck); !strings.Contains(result.Error.Hint, "too weak") {
+		t.Errorf("got %+v", result.Error)
+	}
+}
+
 func TestAModelThatMostlyErrsIsStoppedEarly(t *testing.T) {
 	tr := newTrial(t, "galculator")
 	junk, seven := "I would rather talk.", batch(click("7"))

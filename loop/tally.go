@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -47,7 +48,8 @@ func (t *tally) hint(r Result) string {
 	didNothing := !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Effect == action.Changed })
 	switch {
 	case !lostByModel || t.checkUnclear || t.lastGap == platform.Hung:
-	case r.Reason != NeedsInput && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing):
+	case r.Error.Code == fault.BadReply,
+		r.Reason != NeedsInput && t.mistakes() >= 2 && 2*t.mistakes() >= r.ModelCalls && (t.badReplies > 0 || didNothing):
 		return fmt.Sprintf("the model looks too weak for this: %d of its %d replies were unusable, untrue or of no effect; try a stronger one (run-task setup)",
 			min(t.mistakes(), r.ModelCalls), r.ModelCalls)
 	case stopped && didNothing:
