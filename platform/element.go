@@ -113,6 +113,8 @@ const (
 	Dialog
 	// Terminal marks a terminal emulator, such as an editor may have inside it.
 	Terminal
+	// Modal marks a dialog that takes all the input of the window that it belongs to.
+	Modal
 )
 
 // Has reports whether s holds any of the states in other.

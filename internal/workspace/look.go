@@ -49,6 +49,9 @@ func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	if ws.learnModal(frame) {
+		return ws.LookAfresh(ctx)
+	}
 	if front.ID != 0 {
 		ws.lastOpen, ws.lastStanding = frame, ws.windows[identify(front)]
 	}
@@ -56,6 +59,16 @@ func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
 		ws.last = nil // the stack may be older than the frame's own watch
 	}
 	return frame, nil
+}
+
+// learnModal reports whether the tree has shown that a dialog blocks the frame's window.
+func (ws *Workspace) learnModal(f *som.Frame) (isNews bool) {
+	for _, e := range f.Where(func(e *som.Element) bool { return e.Parent < 0 && e.State.Has(platform.Modal) }) {
+		if dialog := f.WindowOf(e); dialog.Owner == f.Window.ID && !dialog.Modal {
+			ws.modal[identify(dialog)], isNews = true, true
+		}
+	}
+	return isNews
 }
 
 // LookAfresh is Look for when the tree may have changed without any painting.

@@ -26,3 +26,21 @@ func TestAHungAppLeavesThePictureAndLeaksNothing(t *testing.T) {
 		t.Errorf("goroutines grew from %d to %d", before, after)
 	}
 }
+
+// jwm drops a window's word that it is modal, and lets its owner have the focus. The app still hands every key to the dialog.
+func TestAModalDialogStaysInFrontOfItsOwner(t *testing.T) {
+	d, memo := desktest.Desktop(t), desktest.NewMemo(t, "Memo")
+	ws := desktest.Launch(t, d, memo.Command)
+	owner := desktest.Look(t, ws).Window
+	memo.Do("dialog")
+	desktest.Eventually(t, "the dialog has the keyboard", func() bool {
+		front := desktest.Look(t, ws)
+		return front.Window.Title == "Survey" && front.Window.Active && front.Focused() != nil
+	})
+	if err := d.Activate(t.Context(), owner); err != nil {
+		t.Fatal(err)
+	}
+	if front := desktest.Look(t, ws).Window; front.Title != "Survey" {
+		t.Errorf("%q is taken for the front", front.Title)
+	}
+}

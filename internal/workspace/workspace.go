@@ -6,6 +6,7 @@ package workspace
 
 import (
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -52,6 +53,8 @@ type Workspace struct {
 	windows  map[identity]standing
 	apps     map[int]standing
 	launched []launch
+	// modal has the dialogs whose app says that they are, which some window managers do not pass on.
+	modal map[identity]bool
 	// last is the last frame, which serves until the screen changes.
 	last *som.Frame
 	// lastOpen is the last frame that had a window, and lastStanding is that window's.
@@ -62,7 +65,7 @@ type Workspace struct {
 // New returns an empty workspace. Windows whose title or app has one of the
 // excluded phrases are never worked in, listed or shown.
 func New(d platform.Desktop, exclude []string) *Workspace {
-	return &Workspace{Desktop: d, exclude: exclude, windows: map[identity]standing{}, apps: map[int]standing{}}
+	return &Workspace{Desktop: d, exclude: exclude, windows: map[identity]standing{}, apps: map[int]standing{}, modal: map[identity]bool{}}
 }
 
 // Stack lists all windows, front to back, with OffLimits set wherever it applies.
@@ -74,6 +77,7 @@ func (ws *Workspace) Stack(ctx context.Context) ([]platform.Window, error) {
 	for i, w := range slices.Backward(stack) { // owners before their dialogs
 		owner := byID[w.Owner]
 		stack[i].OffLimits = ws.whyOffLimits(w) != "" || owner.OffLimits
+		stack[i].Modal = w.Modal || ws.modal[identify(w)]
 		byID[w.ID] = stack[i]
 		switch was, seen := known[identify(w)]; {
 		case w.Kind != platform.Normal:
@@ -85,6 +89,7 @@ func (ws *Workspace) Stack(ctx context.Context) ([]platform.Window, error) {
 			ws.windows[identify(w)] = max(ws.apps[w.PID], ws.windows[identify(owner)])
 		}
 	}
+	maps.DeleteFunc(ws.modal, func(dialog identity, _ bool) bool { return byID[dialog.id].ID == 0 })
 	return stack, err
 }
 

@@ -88,6 +88,7 @@ const (
 	stateExpanded           states = 1 << 10
 	stateFocusable          states = 1 << 11
 	stateFocused            states = 1 << 12
+	stateModal              states = 1 << 16
 	stateMultiline          states = 1 << 17
 	statePressed            states = 1 << 20
 	stateSelectable         states = 1 << 22
@@ -110,6 +111,7 @@ func (s states) portable() (state platform.State) {
 	for theirs, ours := range map[states]platform.State{
 		stateChecked | statePressed: platform.Checked, stateEditable: platform.Editable, stateExpanded: platform.Expanded,
 		stateFocused: platform.Focused, stateMultiline: platform.Multiline, stateSelected: platform.Selected, stateDefault: platform.Default,
+		stateModal: platform.Modal,
 	} {
 		if s.has(theirs) {
 			state |= ours
