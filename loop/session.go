@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
-	"github.com/runtask/runtask/internal/trace"
-	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -113,107 +108,6 @@ func (s *Session) Act(ctx context.Context, exact Exact) (Step, error) {
 		err = stepFailure{fmt.Errorf("%s: %w", exact.Action, err)}
 	}
 	return step, err
-}
-
-// Expect waits for each check, and fails unless all hold.
-func (s *Session) Expect(ctx context.Context, checks ...action.Check) error {
-	r := s.run
-	defer r.endLap()
-	if err := cmp.Or(validateChecks(checks), r.open(ctx)); err != nil {
-		return err
-	}
-	r.pursuit = pursuit{expect: checks}
-	verdicts, err := r.runChecks(ctx, 0)
-	r.result.Checks = append(r.result.Checks, verdicts...)
-	if err != nil {
-		return err
-	}
-	if allHold(verdicts) {
-		return r.recognise(ctx, checks)
-	}
-	failure := failureOf(verdicts)
-	if last := len(r.result.Steps) - 1; last >= 0 { // it has often seen the app's own complaint
-		failure = failure.WithEvidence("the last step: " + excerpt.Cut(describeStep(r.result.Steps[last]), 300))
-	}
-	return failure
-}
-
-// recognise lets keys go to the front window, if one of the checks that have held is about it. It also finds a crash that no check has met.
-func (r *run) recognise(ctx context.Context, checks []action.Check) error {
-	front, err := r.workspace.Look(ctx)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(checks, func(c action.Check) bool {
-		switch {
-		case !gate.Recognises(c) || c.NeedsModel():
-			return gate.Recognises(c)
-		case c.Window != "":
-			return workspace.IsCalled(front.Window, c.Window)
-		}
-		verdict, _ := r.checker.Of(ctx, front, c) // with an error, it does not hold
-		return verdict.Holds
-	}) {
-		r.gate.Acknowledge()
-	}
-	return nil
-}
-
-// failureOf names the first check that does not hold, and has the rest as evidence.
-func failureOf(verdicts []Verdict) (failure *fault.Error) {
-	for _, v := range verdicts {
-		switch {
-		case v.Holds:
-			continue
-		case failure == nil:
-			failure = end(CheckFailed, "check %s does not hold", v.Check).WithEvidence(v.Got)
-		default:
-			failure = failure.WithEvidence("nor does " + v.Check + ": " + v.Got)
-		}
-		if v.Found != "" {
-			failure = failure.WithEvidence(v.Found)
-		}
-	}
-	return failure
-}
-
-// Exec runs a command on the desktop, without a shell, and fails unless it exits 0.
-// If ctx ends first, the command is killed with all that it started.
-func (s *Session) Exec(ctx context.Context, command platform.Command) error {
-	r, args := s.run, command.Args
-	defer r.endLap()
-	if len(args) == 0 {
-		return fault.New(fault.Usage, "there is no command to run")
-	}
-	output, err := r.trace.Running(args)
-	if err != nil {
-		return err
-	}
-	defer output.Close()
-	line := excerpt.Cut(excerpt.Line(r.secrets.Redact(strings.Join(args, " "))), 80)
-	r.tell(Event{Busy: "running " + line})
-	var exit trace.Exit
-	process, err := r.Desktop.Start(r.withSecrets(command), output)
-	if err == nil {
-		err = awaitExit(ctx, process)
-	}
-	if err != nil {
-		exit.Error = err.Error()
-		if fault.CodeOf(err) == "" && ctx.Err() == nil {
-			err = end(StepFailed, "%s: %w", line, err).WithEvidence(excerpt.LastLines(output.Name())...)
-		}
-	}
-	return cmp.Or(r.trace.Write("exit", exit), err)
-}
-
-func awaitExit(ctx context.Context, process platform.Process) error {
-	select {
-	case <-process.Done():
-		return process.Err()
-	case <-ctx.Done():
-		process.Kill()
-		return context.Cause(ctx)
-	}
 }
 
 // Fail marks this moment, with a picture, as the one at which the run went wrong. Call it before tidying up.

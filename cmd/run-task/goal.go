@@ -63,7 +63,7 @@ func newGoalCommand(out *console) *cobra.Command {
 	flags.IntVar(&c.runner.Parallel, "parallel", 1, "run so many goals at once, each on a private desktop")
 	flags.IntVar(&c.runner.Retries, "retries", 0, "try a failed goal so many times more; a pass then counts as flaky")
 	flags.BoolVar(&c.runner.Resume, "resume", false, "leave out the rows that the last run has entered")
-	flags.StringVar((*string)(&c.runner.Unsure), "unsure", "", "resume, and `enter` or skip a row that may have gone in")
+	flags.StringVar((*string)(&c.runner.Unsure), "unsure", "", "resume, and say `what` to do with a row that may have gone in: enter or skip")
 	flags.BoolVar(&c.runner.KeepOnFailure, "keep-on-failure", false, "keep a failed goal's workdir, and in a terminal its private desktop")
 	flags.StringVar(&c.junit, "junit", "", "write JUnit XML to this `file`")
 	flags.StringVar(&c.reports, "reports", "", "copy the reports and their index to this `folder`")

@@ -136,6 +136,14 @@ func (c *Checker) inspectScreen(ctx context.Context, check action.Check) (findin
 		return c.findWindow(ctx, check.Window)
 	case check.Looks != "":
 		return c.judge(ctx, check.Looks)
+	case check.Text != "" && c.only == nil: // it is mostly in front, and another window may be slow to read
+		front, err := c.Workspace.Look(ctx)
+		if err != nil {
+			return finding{}, err
+		}
+		if found := findText([]*som.Frame{front}, check.Text); found.truth == yes {
+			return found, nil
+		}
 	}
 	frames, err := c.frames(ctx)
 	switch {
