@@ -168,7 +168,7 @@ func newRunsReportCommand(out *console) *cobra.Command {
 			switch {
 			case err != nil:
 			case path == "":
-				path, err = report.Write(run.Dir)
+				path, err = report.Store(run)
 			default:
 				err = exportReport(run, path)
 			}

@@ -66,7 +66,7 @@ func (c *Checker) Await(ctx context.Context, check action.Check) (Verdict, error
 	for deadline := time.Now().Add(timeoutOf(check)); ; {
 		verdict, err := c.Once(ctx, check)
 		if err != nil || verdict.Holds || verdict.ModelJudged || time.Now().After(deadline) {
-			return verdict, err
+			return c.withFound(check, verdict, err)
 		}
 		workspace.Await(ctx, nil, pollEvery)
 	}
@@ -76,10 +76,14 @@ func (c *Checker) Await(ctx context.Context, check action.Check) (Verdict, error
 func (c *Checker) Once(ctx context.Context, check action.Check) (Verdict, error) {
 	found, err := c.evaluate(ctx, check, check.Origin, timeoutOf(check))
 	err = cmp.Or(ctx.Err(), err)
-	verdict := Verdict{
+	return Verdict{
 		Check: c.Secrets.Redact(check.String()), Got: c.Secrets.Redact(found.got),
 		Holds: err == nil && found.truth == yes, Unknown: found.truth == unknown, ModelJudged: check.NeedsModel(),
-	}
+	}, err
+}
+
+// withFound reads a failed check's file again, for the person. That is done once, and not at each poll.
+func (c *Checker) withFound(check action.Check, verdict Verdict, err error) (Verdict, error) {
 	if check.File != "" && !verdict.Holds && err == nil {
 		verdict.Found = c.describePath(c.pathOf(check))
 	}
@@ -90,7 +94,8 @@ func (c *Checker) Once(ctx context.Context, check action.Check) (Verdict, error)
 func (c *Checker) Of(ctx context.Context, f *som.Frame, check action.Check) (Verdict, error) {
 	narrowed := *c
 	narrowed.only = f
-	return narrowed.Once(ctx, check)
+	verdict, err := narrowed.Once(ctx, check)
+	return c.withFound(check, verdict, err)
 }
 
 func timeoutOf(check action.Check) time.Duration {

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 )
 
 const ledgerVersion = 1
@@ -107,7 +108,7 @@ func (l *ledger) read() error {
 			continue // a line that a crash tore was not acted on
 		}
 		if next.Version > ledgerVersion {
-			return fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", l.path, next.Version, ledgerVersion).WithHint("upgrade run-task")
+			return home.TooNew(l.path, next.Version, ledgerVersion)
 		}
 		l.apply(next)
 	}
@@ -174,10 +175,11 @@ func (l *ledger) missing(loop int, keys []string) (count int) {
 
 func (l *ledger) add(next note) error {
 	notes, flags := []note{next}, os.O_WRONLY|os.O_CREATE|os.O_APPEND
-	if !l.isBegun && next.Version != 0 {
+	if !l.isBegun {
 		flags |= os.O_TRUNC
-	} else if !l.isBegun {
-		notes, flags = []note{l.head, next}, flags|os.O_TRUNC
+		if isHead := next.Version != 0; !isHead {
+			notes = []note{l.head, next}
+		}
 	}
 	file, err := os.OpenFile(l.path, flags, 0o600)
 	if err != nil {
@@ -192,9 +194,4 @@ func (l *ledger) add(next note) error {
 	return cannotKeep(cmp.Or(err, file.Sync(), file.Close()))
 }
 
-func cannotKeep(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.New(fault.Usage, "cannot keep the record of rows: %w", err).WithHint("set RUN_TASK_HOME to a folder that has room")
-}
+func cannotKeep(err error) error { return home.Cannot("keep the record of rows", err) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 )
 
 // A place is what an attempt has on disk: its workdir, and if the goal has rows, its ledger.
@@ -63,15 +64,12 @@ func (p *place) resume(home string, g *Goal, unsure Unsure) error {
 	return cmp.Or(p.rows.add(p.rows.head), p.rows.settle(unsure))
 }
 
-func (p *place) makeWorkdir(home string) error {
-	parent, err := filepath.Abs(filepath.Join(home, "work"))
+func (p *place) makeWorkdir(homeDir string) error {
+	parent, err := filepath.Abs(filepath.Join(homeDir, "work"))
 	if err = cmp.Or(err, os.MkdirAll(parent, 0o700)); err == nil {
 		p.workdir, err = os.MkdirTemp(parent, "")
 	}
-	if err != nil {
-		return fault.New(fault.Usage, "cannot make the goal's workdir: %w", err).WithHint("set RUN_TASK_HOME to a folder that has room")
-	}
-	return nil
+	return home.Cannot("make the goal's workdir", err)
 }
 
 func (p *place) leave(isCompleted, keepWorkdir bool) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/secret"
@@ -63,7 +64,7 @@ func (r *reader) knowsVersion(n *notation.Node) bool {
 		notation.Into(&r.Reader, &written, notation.Positive(notation.Count))(n)
 	}
 	if written > version {
-		r.Fail(n, fault.New(fault.Usage, "this goal has version %d, and this run-task reads up to %d", written, version).WithHint("upgrade run-task"))
+		r.Fail(n, home.TooNew("this goal", written, version))
 	}
 	return written <= version
 }

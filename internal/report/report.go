@@ -22,7 +22,12 @@ func Write(runDir string) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return replace(filepath.Join(runDir, FileName), 0o600, func(w io.Writer) error { return Render(w, run) })
+	return Store(run)
+}
+
+// Store is [Write] for a run that has been read.
+func Store(run *trace.Run) (path string, err error) {
+	return replace(filepath.Join(run.Dir, FileName), 0o600, func(w io.Writer) error { return Render(w, run) })
 }
 
 // Render writes a run as one page that needs no other file.

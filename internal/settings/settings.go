@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/textfile"
@@ -67,7 +68,7 @@ func Load(path string) (s Settings, err error) {
 	}
 	switch {
 	case s.Version > version:
-		return s, fault.New(fault.Usage, "%s has version %d, and this run-task reads up to %d", path, s.Version, version).WithHint("upgrade run-task")
+		return s, home.TooNew(path, s.Version, version)
 	case mistake != nil: // its line is not shown, since that may hold the key
 		return s, fmt.Errorf("%s:%d:%d: %w", path, mistake.Line, mistake.Column, mistake.Error)
 	}

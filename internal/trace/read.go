@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 )
 
 // maxLine is far above any record that a run writes. A longer line ends the reading.
@@ -104,7 +105,7 @@ func scan(dir string, start *Start, rest func(*os.File, *bufio.Scanner) error) e
 	}{Start: start}
 	switch {
 	case first.Version > Version:
-		return fault.New(fault.Usage, "the trace in %s has version %d, and this run-task reads up to %d", dir, first.Version, Version).WithHint("upgrade run-task")
+		return home.TooNew("the trace in "+dir, first.Version, Version)
 	case err != nil || first.Type != "start" || json.Unmarshal(first.Data, &fields) != nil:
 		return fault.New(fault.Usage, "the trace in %s does not begin with a start record", dir)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/som"
 )
@@ -176,9 +177,4 @@ func (w *Writer) redactOutput(path string) error {
 	return errors.Join(err, os.Remove(path), os.WriteFile(path, []byte(w.secrets.Redact(string(text))), 0o600))
 }
 
-func cannotWrite(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.New(fault.Usage, "cannot write the trace: %w", err).WithHint("set RUN_TASK_HOME to a folder that has room")
-}
+func cannotWrite(err error) error { return home.Cannot("write the trace", err) }
