@@ -24,8 +24,9 @@ type Origin string
 
 // The origins.
 const (
-	User  Origin = "user"
-	Model Origin = "model"
+	User   Origin = "user"
+	Model  Origin = "model"
+	Replay Origin = "replay" // a recipe
 )
 
 // An Action is one verb with its fields.

@@ -16,6 +16,7 @@ var decoders = map[string]func([]byte) (any, error){
 	"screen": decode[Screen], "intent": decode[Intent], "effect": decode[Outcome], "read": decode[Kept],
 	"ask": decode[Question], "approval": decode[Approval], "diagnosis": decode[Diagnosis],
 	"check": decode[Verdict], "guard": decode[Guard], "notice": decode[Notice], "failure": decode[Failure],
+	"recipe": decode[Recipe],
 }
 
 func decode[T any](data []byte) (any, error) {

@@ -132,3 +132,26 @@ type Verdict struct {
 	ModelJudged bool   `json:"model_judged,omitempty"`
 	HeldBefore  bool   `json:"held_before,omitempty"`
 }
+
+// A Recipe is news of the recipe for a sentence.
+type Recipe struct {
+	Event RecipeEvent `json:"event"`
+	// Text tells of it in one line.
+	Text string `json:"text"`
+	// Diff is a unified diff from the recipe as it was, or for a new one from nothing.
+	Diff string `json:"diff,omitempty"`
+}
+
+// A RecipeEvent is something that happens to a recipe in a run.
+type RecipeEvent string
+
+// The events. The last three come after all steps and checks.
+const (
+	RecipeBegun    RecipeEvent = "begun"
+	RecipeSkipped  RecipeEvent = "skipped" // a step that was plainly done
+	RecipeDrifted  RecipeEvent = "drifted"
+	RecipeResumed  RecipeEvent = "resumed"
+	RecipeLearned  RecipeEvent = "learned"
+	RecipeRepaired RecipeEvent = "repaired"
+	RecipeRetired  RecipeEvent = "retired"
+)
