@@ -158,6 +158,13 @@ func (f *Frame) Focused() (focused *Element) {
 	return focused
 }
 
+// IsKeypad reports whether digits go to buttons and not into a field, as in a calculator.
+func (f *Frame) IsKeypad() bool {
+	focused := f.Focused()
+	inField := focused != nil && (focused.State.Has(platform.Editable) || focused.Role == platform.RoleSpinner || focused.Role == platform.RolePassword)
+	return !inField && slices.ContainsFunc(f.Elements, func(e Element) bool { return e.IsButton() && e.Name == "0" })
+}
+
 // Parent returns e's parent, or nil.
 func (f *Frame) Parent(e *Element) *Element {
 	if e.Parent < 0 {

@@ -33,7 +33,7 @@ func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
 	var plainKeys string // those of Enter and Tab that the field has shown to be text
 	for rest := text; rest != ""; {
 		f := t.latest()
-		if rest != text && isKeypad(f) {
+		if rest != text && f.IsKeypad() {
 			workspace.Await(ctx, nil, flash)
 		}
 		piece := nextPiece(rest, breaksIn(f, plainKeys, hasSecret))
@@ -70,16 +70,11 @@ func isField(e *som.Element) bool {
 	return e != nil && (takesText(e) || e.Role == platform.RolePassword)
 }
 
-// isKeypad reports whether digits go to buttons and not into a field, as in a calculator.
-func isKeypad(f *som.Frame) bool {
-	return !isField(f.Focused()) && len(f.Where(func(e *som.Element) bool { return e.IsButton() && e.Name == "0" })) > 0
-}
-
 // breaksIn returns the test for whether a piece ends before a character. One that would be empty is that character alone.
 func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(piece string, r rune) bool {
 	focused := f.Focused()
 	inSheet := slices.ContainsFunc(slices.Collect(f.Outwards(focused)), func(e *som.Element) bool { return e.Role == platform.RoleSheet })
-	inMenu, onKeypad := hasOpenMenu(f) && !isField(focused), isKeypad(f)
+	inMenu, onKeypad := hasOpenMenu(f) && !isField(focused), f.IsKeypad()
 	mayAdvance := f.PageOf(focused) != nil && !focused.State.Has(platform.Multiline) && !hasSecret // a code's box passes the focus on once it is full
 	return func(piece string, r rune) bool {
 		switch last, _ := utf8.DecodeLastRuneInString(piece); {

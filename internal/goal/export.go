@@ -140,7 +140,7 @@ func (e *export) steps(actions []action.Action) {
 	e.cautions = append(e.cautions, "read its steps before you run it: an exact step asks for no approval")
 	e.line("steps:")
 	for _, a := range actions {
-		e.line("  - %s: %s", a.Verb, e.fields(a))
+		e.line("  - %s: %s", a.Verb, e.literal(notation.FormatAction(a)))
 		if a.Guard != nil {
 			e.line("    guard: %s", e.literal(a.Guard.String()))
 		}
@@ -148,35 +148,6 @@ func (e *export) steps(actions []action.Action) {
 			e.kept = append(e.kept, a.As)
 		}
 	}
-}
-
-func (e *export) fields(a action.Action) string {
-	written := map[string]string{"target": e.literal(a.Target.String()), "to": e.literal(a.To.String()), "direction": a.Direction}
-	for field, text := range map[string]string{"text": a.Text, "keys": a.Keys, "as": a.As, "window": a.Window, "path": a.Path} {
-		if text != "" {
-			written[field] = e.quote(text)
-		}
-	}
-	if a.App != "" {
-		written["app"] = e.quote(notation.JoinCommand([]string{a.App}))
-	}
-	if a.Amount != 0 {
-		written["amount"] = strconv.Itoa(a.Amount)
-	}
-	if a.Overwrite {
-		written["overwrite"] = "true"
-	}
-	spec, _ := a.Verb.Spec()
-	var pairs []string
-	for _, field := range slices.Concat(spec.Required, spec.Optional) {
-		if written[field] != "" {
-			pairs = append(pairs, field+": "+written[field])
-		}
-	}
-	if main := written[notation.Shorthand(spec)]; len(pairs) == 1 && main != "" {
-		return main
-	}
-	return "{" + strings.Join(pairs, ", ") + "}"
 }
 
 func (e *export) checks(run *trace.Run, hasApps bool) {

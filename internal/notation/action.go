@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/runtask/runtask/action"
@@ -83,4 +84,34 @@ func (r *Reader) actionFields(spec action.Spec, a *action.Action) Fields {
 		maps.Copy(fields, r.targetFields(&a.Target))
 	}
 	return fields
+}
+
+// FormatAction writes what follows a verb, as [Reader.Action] reads it.
+func FormatAction(a action.Action) string {
+	written := map[string]string{"target": a.Target.String(), "to": a.To.String(), "direction": a.Direction}
+	if a.App != "" {
+		a.App = JoinCommand([]string{a.App})
+	}
+	for field, text := range map[string]string{"text": a.Text, "keys": a.Keys, "as": a.As, "window": a.Window, "path": a.Path, "app": a.App} {
+		if text != "" {
+			written[field] = strconv.QuoteToGraphic(text)
+		}
+	}
+	if a.Amount != 0 {
+		written["amount"] = strconv.Itoa(a.Amount)
+	}
+	if a.Overwrite {
+		written["overwrite"] = "true"
+	}
+	spec, _ := a.Verb.Spec()
+	var pairs []string
+	for _, field := range slices.Concat(spec.Required, spec.Optional) {
+		if written[field] != "" {
+			pairs = append(pairs, field+": "+written[field])
+		}
+	}
+	if main := written[Shorthand(spec)]; len(pairs) == 1 && main != "" {
+		return main
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
 }

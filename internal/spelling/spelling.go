@@ -64,8 +64,10 @@ func Duration(text string) (time.Duration, error) {
 
 // HasWords reports whether phrase stands in text as whole words and whole
 // numbers: 437 is not in 14370, 437.5 or -437.
-func HasWords(text, phrase string) bool {
-	text, phrase = Plain(text), Plain(phrase)
+func HasWords(text, phrase string) bool { return IndexWords(Plain(text), Plain(phrase)) >= 0 }
+
+// IndexWords returns where phrase first stands in text as [HasWords] means it, letter for letter, or -1.
+func IndexWords(text, phrase string) int {
 	for from := 0; phrase != ""; {
 		at := strings.Index(text[from:], phrase)
 		if at < 0 {
@@ -73,11 +75,11 @@ func HasWords(text, phrase string) bool {
 		}
 		start, end := from+at, from+at+len(phrase)
 		if isBoundary(text[:start], text[start:]) && !isSigned(text[:start], phrase) && isBoundary(text[:end], text[end:]) {
-			return true
+			return start
 		}
 		from = start + 1
 	}
-	return false
+	return -1
 }
 
 // isBoundary reports whether no word or number runs from left into right.
