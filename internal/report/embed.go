@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxPictureBytes bounds a page's pictures and their marks, as they are embedded, and maxTextBytes its prompts and outputs.
+	// maxPictureBytes bounds a page's pictures and their marks, as they are embedded, and maxTextBytes its prompts, outputs and diffs.
 	maxPictureBytes = 20_000_000
 	maxTextBytes    = 4_000_000
 	// onePicture is more than a run ever stores, and oneOutput is how much of an output's end is shown.
@@ -64,7 +64,7 @@ func newEmbedder(run *trace.Run, screens map[int]trace.Screen) *embedder {
 
 // Limits says how much a page may hold.
 func (e *embedder) Limits() string {
-	return fmt.Sprintf("%s of pictures and %s of prompts and output", humanize.Bytes(maxPictureBytes), humanize.Bytes(maxTextBytes))
+	return fmt.Sprintf("%s of pictures and %s of prompts, output and diffs", humanize.Bytes(maxPictureBytes), humanize.Bytes(maxTextBytes))
 }
 
 // fillAround goes outwards from one item, so that what is left out is what is furthest from it.
@@ -85,6 +85,9 @@ func (e *embedder) fill(it *item) {
 	}
 	for _, o := range it.Outputs {
 		e.fillOutput(o)
+	}
+	if it.Recipe != nil && it.Recipe.Diff != nil {
+		it.Recipe.Diff.text = e.fit(it.Recipe.Diff.Text, trace.FileName)
 	}
 	for _, c := range it.Calls {
 		if f := c.Figure; f != nil && e.fillPicture(f, f.file) {

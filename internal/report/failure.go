@@ -18,7 +18,7 @@ func (t *timeline) fail(f trace.Failure) {
 	if f.Error == nil {
 		f.Error = &fault.Error{Message: "the run failed"}
 	}
-	earlier := t.items
+	earlier := slices.DeleteFunc(slices.Clone(t.items), func(it *item) bool { return it.Recipe != nil }) // a drift comes between a step and its failure
 	it := t.close("Failure", f.Error.Message, "", bad)
 	if it.Error = f.Error; t.failure == nil {
 		t.failure = it

@@ -41,6 +41,7 @@ type item struct {
 	Note        string
 	Error       *fault.Error
 	Step        *trace.Outcome
+	Recipe      *news
 	Checks      []trace.Verdict
 	Guard       *trace.Verdict
 	Approvals   []trace.Approval

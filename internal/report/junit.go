@@ -104,7 +104,7 @@ func caseOf(e Entry) junitCase {
 }
 
 func problemOf(a Attempt) *junitProblem {
-	failure := cmp.Or(a.Error, &fault.Error{Message: cmp.Or(words(a.Reason), "failed")})
+	failure := cmp.Or(a.Error, &fault.Error{Message: cmp.Or(reason(a.Reason), "failed")})
 	text := strings.Join(append([]string{failure.Message}, failure.Evidence...), "\n  ")
 	if failure.Hint != "" {
 		text += "\nhint: " + failure.Hint

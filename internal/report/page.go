@@ -21,6 +21,7 @@ type page struct {
 	Model        providers.Traits
 	Time         phases
 	Items        []*item
+	Origins      origins
 	Rows         rowTables
 	// Failure is where the run went wrong or broke off. If it is nil, the page opens at the summary.
 	Failure *item
@@ -41,7 +42,7 @@ func newPage(run *trace.Run) *page {
 	if !run.Ended {
 		p.Failure = cmp.Or(p.Failure, t.breakOff(run.Result))
 	}
-	p.Items = t.items
+	p.Items, p.Origins = t.items, originsOf(t.items)
 	p.Verdict, p.Why, p.Tone = judgeRun(run.Result)
 	for _, it := range p.Items {
 		p.Time = p.Time.plus(it.Time)
@@ -78,6 +79,8 @@ func judgeRun(r trace.Result) (verdict, why string, _ tone) {
 		return "Passed", count(len(r.Checks), "check") + " held", good
 	case r.Status == "completed" && r.Verified == "model":
 		return "Passed", "judged by the model", good
+	case r.Status == "completed" && r.Verified == "replay":
+		return "Passed", "the recipe's end state held, with no check of yours", good
 	case r.Status == "completed" && r.Verified == "none":
 		return "Completed", "nothing checked it", good
 	case r.Status == "completed":
@@ -85,9 +88,9 @@ func judgeRun(r trace.Result) (verdict, why string, _ tone) {
 	case r.Status == trace.Running:
 		return "Running", "", doubt
 	case r.Status == "partial":
-		return "Ended early", words(r.Reason), doubt
+		return "Ended early", reason(r.Reason), doubt
 	}
-	return "Failed", words(r.Reason), bad
+	return "Failed", reason(r.Reason), bad
 }
 
 func lastPicture(items []*item) *figure {

@@ -154,6 +154,8 @@ func TestTextStaysText(t *testing.T) {
 	f.add("diagnosis", trace.Diagnosis{Class: x(), Remedy: x(), Summary: x()})
 	f.add("ask", trace.Question{Question: x(), Answer: x()})
 	f.add("notice", trace.Notice{Text: x()})
+	f.add("recipe", trace.Recipe{Event: trace.RecipeEvent(x()), Text: x()})
+	f.add("recipe", trace.Recipe{Event: trace.RecipeRepaired, Text: x(), Diff: "--- " + x() + "\n@@ " + x() + "\n " + x() + "\n-" + x() + "\n+" + x()})
 	f.add("check", verdict())
 	f.add("row", trace.Row{Of: x(), Label: x(), Status: trace.RowStatus(x())})
 	f.add("failure", trace.Failure{Screen: 1, Error: failure()})

@@ -37,6 +37,7 @@ func parse(names ...string) *template.Template {
 		"count":  count,
 		"number": func(n int) string { return humanize.Comma(int64(n)) },
 		"words":  words,
+		"reason": reason,
 		"cut":    func(limit int, text string) string { return excerpt.Cut(text, limit) },
 	}).ParseFS(files, append(names, "page/shared.html")...))
 }
@@ -64,6 +65,14 @@ func took(d time.Duration) string {
 
 func count(n int, thing string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, thing, "")
+}
+
+// reason spells out why a run did not complete.
+func reason(code string) string {
+	if code == "drift" { // alone, the word does not say from what
+		return "drift from the recipe"
+	}
+	return words(code)
 }
 
 // words spells out a code such as check_failed.

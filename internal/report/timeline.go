@@ -111,6 +111,8 @@ func (t *timeline) add(data any) {
 		t.close("Question", data.Question, "answered", neutral)
 	case trace.Notice:
 		t.append(&item{Kind: "Notice", Title: data.Text, Tone: doubt, Began: t.now})
+	case trace.Recipe:
+		t.recipe(data)
 	case trace.Failure:
 		t.fail(data)
 	default:
