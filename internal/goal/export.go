@@ -91,9 +91,9 @@ func (e *export) list(key string, items []string) {
 	}
 }
 
-// apps writes those that were started before the model was asked.
+// apps writes those that were started before the model was asked, or a recipe begun.
 func (e *export) apps(run *trace.Run, dir string) bool {
-	asked := slices.IndexFunc(run.Records, func(r trace.Record) bool { return r.Type == "task" })
+	asked := slices.IndexFunc(run.Records, func(r trace.Record) bool { return r.Type == "task" || r.Type == "recipe" })
 	if asked < 0 {
 		asked = len(run.Records)
 	}
