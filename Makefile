@@ -29,7 +29,7 @@ test-full:
 
 bench: build
 	@scripts/install.sh test
-	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./bench ./planner/... ./internal/report
+	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
 
 demo: build
 	@scripts/install.sh demo
