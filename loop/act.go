@@ -74,13 +74,18 @@ func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Out
 		return gate.Outcome{}, err
 	}
 	order.Refuses = r.diagnosis.Refuses
-	outcome, err := r.gate.Do(ctx, order)
+	outcome, err := r.send(ctx, order)
 	goesOn := err == nil || canGoOn(err)
 	if goesOn && !r.task.DryRun {
 		r.diagnose(outcome, err)
 	}
 	step := r.record(outcome, Step{Note: note, Source: string(order.Origin), Diagnosis: string(r.diagnosis.Class)})
 	r.history.step(len(r.ownSteps()), step)
+	if move := r.note(outcome, nil); r.player != nil {
+		if r.player.Witness(move); !r.player.MayResume() || r.journal.flaw != "" {
+			r.player = nil
+		}
+	}
 	if !goesOn {
 		return outcome, err
 	}
@@ -127,13 +132,14 @@ func (r *run) ask(ctx context.Context, question string) error {
 	if err != nil {
 		return end(NeedsInput, "the model needs a person: %s: %w", question, err)
 	}
+	r.journal.spoil("a person had to answer a question")
 	// The answer joins the task, where it cannot scroll out of the history.
 	r.sentence += fmt.Sprintf("\nYou asked the person %s, and they answered: %s", excerpt.Quote(question, 300), excerpt.Cut(r.secrets.Redact(answer), 2000))
 	return r.trace.Write("ask", map[string]string{"question": question, "answer": answer})
 }
 
 func (r *run) outOfSteps() error {
-	if len(r.ownSteps()) < r.task.Limits.Steps {
+	if r.stepsLeft() > 0 {
 		return nil
 	}
 	return end(LimitReached, "the limit on steps, %d, was reached", r.task.Limits.Steps).WithHint("raise --max-steps")

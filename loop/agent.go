@@ -32,7 +32,7 @@ const maxTaskBytes = 32 << 10
 // An Agent runs tasks on one desktop, one at a time.
 type Agent struct {
 	Desktop platform.Desktop
-	// Model may be nil for a [Session] that needs none.
+	// Model may be nil where exact steps and recipes will do.
 	Model providers.Model
 	// Home is the folder for stored data. The default is that of the run-task command.
 	Home string
@@ -75,6 +75,10 @@ type Task struct {
 	DryRun bool
 	// Secrets are values by name. The goal and the model write {{NAME}}, and only the app gets the value.
 	Secrets map[string]string
+
+	Replay Replay
+	// RecipeFile, if set, has the task's recipes in place of the store. It is written when one is learned or repaired.
+	RecipeFile string
 }
 
 // Limits end a run that has gone on too long. A zero field has its default.
@@ -91,6 +95,10 @@ type Limits struct {
 // nil only if its status is [Completed]. Cancelling ctx stops the run at once,
 // as do Esc, the pointer in the top left corner, and `run-task stop`.
 func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
+	if task.Replay == Frozen && task.Validate() == nil && !a.HasRecipe(ctx, task) {
+		err := noRecipe(task.redactedGoal())
+		return Unstarted(err), err
+	}
 	return a.conduct(ctx, task, func(ctx context.Context, r *run) error {
 		if err := r.open(ctx); err != nil {
 			return err
@@ -126,10 +134,15 @@ func (a *Agent) conduct(ctx context.Context, task Task, work func(context.Contex
 	if err != nil {
 		return Unstarted(err), err
 	}
+	if r.memory, err = openMemory(ctx, dir, task, r.warn); err != nil {
+		r.memory = &memory{}
+		return r.finish(ctx, err)
+	}
+	defer r.memory.close()
 	ctx, cancel := context.WithTimeoutCause(ctx, task.Limits.Time,
 		end(LimitReached, "the time limit of %s was reached", task.Limits.Time).WithHint("raise --timeout"))
 	defer cancel()
-	return r.finish(r.noteFailure(ctx, work(ctx, r)))
+	return r.finish(ctx, r.noteFailure(ctx, work(ctx, r)))
 }
 
 func (a *Agent) home() (string, error) {
@@ -137,6 +150,11 @@ func (a *Agent) home() (string, error) {
 		return a.Home, nil
 	}
 	return home.Dir(os.Getenv)
+}
+
+func (t Task) redactedGoal() string {
+	secrets, _ := secret.NewSet(t.Secrets) // bad ones hide nothing
+	return secrets.Redact(t.Goal)
 }
 
 // Validate finds the mistakes in a task that show without a desktop.
@@ -148,6 +166,10 @@ func (t Task) Validate() error {
 		return fault.New(fault.Usage, "the task is longer than %d KB", maxTaskBytes>>10)
 	case t.Limits.Steps < 0 || t.Limits.Time < 0 || t.Limits.Tokens < 0:
 		return fault.New(fault.Usage, "a limit cannot be negative")
+	case t.Replay != "" && t.Replay != NoReplay && t.Replay != Frozen:
+		return fault.New(fault.Usage, "there is no way to replay called %q", t.Replay)
+	case t.Replay == Frozen && slices.ContainsFunc(t.Expect, action.Check.NeedsModel):
+		return errFrozen("a looks check")
 	}
 	if _, err := policy.New(t.Allow); err != nil {
 		return err

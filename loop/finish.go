@@ -30,7 +30,7 @@ func (r *run) noteFailure(ctx context.Context, err error) error {
 	return err
 }
 
-func (r *run) finish(err error) (Result, error) {
+func (r *run) finish(ctx context.Context, err error) (Result, error) {
 	r.result.Time.Total = time.Since(r.began)
 	if err != nil {
 		r.result.fail(r.secrets.RedactError(err))
@@ -38,6 +38,7 @@ func (r *run) finish(err error) (Result, error) {
 	} else {
 		r.result.Status, r.result.Verified, r.result.Summary = Completed, r.proof(), cmp.Or(r.result.Summary, "every step is done")
 	}
+	r.remember(context.WithoutCancel(ctx))
 	if traceErr := r.trace.End(r.result); traceErr != nil {
 		r.tell(Event{Notice: traceErr.Error()}) // what happened on the desktop still stands
 	}
@@ -54,6 +55,8 @@ func (r *run) proof() Verified {
 	switch {
 	case len(r.result.Checks) == 0 || !allHold(r.result.Checks):
 		return Unverified
+	case r.needsProof && len(r.expect) == 0 && r.isProven:
+		return ByReplay
 	case r.needsProof && len(r.expect) == 0:
 		return ByModel
 	}
@@ -62,7 +65,7 @@ func (r *run) proof() Verified {
 
 // doubtModel mends the hint, if the run ended while the model was at work on a sentence.
 func (r *run) doubtModel() {
-	if r.sentence != "" {
+	if r.sentence != "" && (r.handover == nil || r.tally.plans > 0) {
 		own := r.result
 		own.Steps, own.ModelCalls = r.ownSteps(), r.result.ModelCalls-r.callsBefore
 		r.result.Error.Hint = r.tally.hint(own)

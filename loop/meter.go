@@ -12,12 +12,24 @@ import (
 // A meter stands before the model, so that every call is limited, counted and traced, whatever it is for.
 type meter struct{ *run }
 
-func (m meter) Traits() providers.Traits { return providers.TraitsOf(m.Model) }
+func (m meter) Traits() providers.Traits {
+	if m.task.Replay == Frozen { // to ask might connect
+		return providers.TraitsOf(nil)
+	}
+	return providers.TraitsOf(m.Model)
+}
+
+func errFrozen(what string) error {
+	return fault.New(fault.Usage, "%s needs a model, and a frozen run asks none", what).WithHint("use a text, element or file check, or leave out --frozen")
+}
 
 func (m meter) Ask(ctx context.Context, request providers.Request) (providers.Reply, error) {
 	result := &m.result
 	if limit := m.task.Limits.Tokens; result.Tokens.Input+result.Tokens.Output >= limit {
 		return providers.Reply{}, end(LimitReached, "the limit of %d tokens was reached", limit).WithHint("raise --max-tokens")
+	}
+	if m.task.Replay == Frozen {
+		return providers.Reply{}, errFrozen("this step")
 	}
 	if m.Model == nil {
 		return providers.Reply{}, fault.New(fault.Provider, "this step needs a model, and none is set").WithHint("run-task setup gets one")

@@ -18,8 +18,10 @@ type Result struct {
 	// Diagnosis says in which way a run was stuck, such as "repeat_loop".
 	Diagnosis string   `json:"diagnosis,omitempty"`
 	Verified  Verified `json:"verified"`
-	Summary   string   `json:"summary"`
-	// Answer is what the model said, if the task asked a question and the run completed.
+	// Recipe is empty if none was played or made.
+	Recipe  RecipeUse `json:"recipe,omitempty"`
+	Summary string    `json:"summary"`
+	// Answer is what the model said or a recipe has read, if the task asked a question and the run completed.
 	Answer string `json:"answer"`
 	Steps  []Step `json:"steps"`
 	// Checks is how the user's checks, or the separate look, stood when they were last run.
@@ -49,6 +51,7 @@ type Reason string
 const (
 	CheckFailed   Reason = "check_failed"
 	StepFailed    Reason = "step_failed" // an exact step or a command
+	Drift         Reason = "drift"       // a recipe did not fit, and no model could take over
 	GaveUp        Reason = "gave_up"
 	Stuck         Reason = "stuck"
 	LimitReached  Reason = "limit"
@@ -68,8 +71,19 @@ type Verified string
 // The kinds of proof.
 const (
 	ByChecks   Verified = "checks"
-	ByModel    Verified = "model" // a separate look
+	ByReplay   Verified = "replay" // the recipe's end state
+	ByModel    Verified = "model"  // a separate look
 	Unverified Verified = "none"
+)
+
+// A RecipeUse is the most that a run has done with a recipe.
+type RecipeUse string
+
+// The uses, from the least.
+const (
+	Replayed RecipeUse = "replayed"
+	Learned  RecipeUse = "learned"
+	Repaired RecipeUse = "repaired"
 )
 
 // A Step is one action and what came of it.
@@ -79,7 +93,7 @@ type Step struct {
 	Description string      `json:"description"`
 	// Note is the model's reason, on the first step of each batch.
 	Note string `json:"note,omitempty"`
-	// Source is "model", or "exact" for a step that the user wrote.
+	// Source is "model", "replay", or "exact" for a step that the user wrote.
 	Source string        `json:"source"`
 	Effect action.Effect `json:"effect"`
 	// Skipped is set for an optional step that found nothing to do.
@@ -123,6 +137,8 @@ type Event struct {
 	Step *Step
 	// Notice is something that went wrong, and is being dealt with.
 	Notice string
+	// Recipe says that one is replayed, has stopped fitting, or has been learned.
+	Recipe string
 }
 
 // end makes the error for an ending that the loop itself decides on.
@@ -154,7 +170,7 @@ func (r *Result) fail(err error) {
 
 func reasonFor(code fault.Code) Reason {
 	switch reason := Reason(code); reason {
-	case CheckFailed, StepFailed, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, AppCrashed, ProviderFault, BadUsage:
+	case CheckFailed, StepFailed, Drift, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, AppCrashed, ProviderFault, BadUsage:
 		return reason // these codes are spelled as their reasons are
 	}
 	switch code {

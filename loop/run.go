@@ -18,7 +18,6 @@ import (
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/reflect"
 	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // A run is one task under way.
@@ -31,6 +30,9 @@ type run struct {
 	planner   *planner.Planner
 	gate      *gate.Gate
 	checker   *check.Checker
+	memory    *memory
+	words     vocabulary
+	lessons   []*lesson
 
 	result Result
 	began  time.Time
@@ -44,6 +46,7 @@ type run struct {
 // A pursuit is the work on one sentence.
 type pursuit struct {
 	sentence string
+	template Template
 	expect   []action.Check
 	// needsProof has a separate look stand in where there are no checks.
 	needsProof bool
@@ -59,23 +62,28 @@ type pursuit struct {
 
 	atStart    []baseline // for each check
 	lastReview review
+	// answer came with the claim that was accepted, and isProven is set if a recipe's end state vouched for that.
+	answer   string
+	isProven bool
+
+	rehearsal
+	lesson   *lesson
+	journal  journal
+	first    *som.Frame
+	recalled []string
 }
 
 // pursue is the loop. It returns nil when the sentence has been carried out.
-func (r *run) pursue(ctx context.Context, p pursuit) error {
+func (r *run) pursue(ctx context.Context, p pursuit) (err error) {
 	if err := r.begin(ctx, p); err != nil {
 		return err
 	}
+	defer func() { r.reflectOn(ctx, err) }()
 	for {
-		frame, err := r.observe(ctx)
-		if err != nil {
-			return err
+		claim, err := r.replay(ctx)
+		if claim == nil && err == nil {
+			claim, err = r.turn(ctx)
 		}
-		plan, err := r.think(ctx, frame)
-		if err != nil {
-			return err
-		}
-		claim, err := r.act(ctx, frame, plan)
 		if err != nil {
 			return err
 		}
@@ -83,6 +91,19 @@ func (r *run) pursue(ctx context.Context, p pursuit) error {
 			return err
 		}
 	}
+}
+
+// turn is one round of the model's.
+func (r *run) turn(ctx context.Context) (*claim, error) {
+	frame, err := r.observe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := r.think(ctx, frame)
+	if err != nil {
+		return nil, r.unrescued(err)
+	}
+	return r.act(ctx, frame, plan)
 }
 
 func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs string) (*run, error) {
@@ -105,8 +126,8 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	r.workspace.Output = r.trace.Launching
 	r.result = Result{Verified: Unverified, Steps: []Step{}, RunDir: r.trace.Dir}
 	r.planner = &planner.Planner{Model: meter{r}, PictureBytes: a.PictureBytes, Rejected: r.rejected}
-	r.gate = gate.New(gate.Config{Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Guard: r.guardHolds, DryRun: task.DryRun})
-	if a.Model != nil {
+	r.gate = gate.New(gate.Config{Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Known: r.findKnown, Guard: r.guardHolds, DryRun: task.DryRun})
+	if a.Model != nil && task.Replay != Frozen {
 		r.gate.Guess = r.askWhere
 	}
 	r.checker = &check.Checker{Workspace: r.workspace, Dir: task.Dir, Judge: r.planner.Judge, Secrets: secrets}
@@ -139,11 +160,17 @@ func (r *run) begin(ctx context.Context, p pursuit) error {
 	if err := r.trace.Write("task", map[string]string{"text": p.sentence}); err != nil {
 		return err
 	}
-	return r.takeBaseline(ctx)
+	if err := r.takeBaseline(ctx); err != nil {
+		return err
+	}
+	return r.consult(ctx)
 }
 
 // ownSteps returns the steps that were taken for the sentence.
 func (r *run) ownSteps() []Step { return r.result.Steps[r.stepsBefore:] }
+
+// stepsLeft counts the model's alone.
+func (r *run) stepsLeft() int { return r.task.Limits.Steps - len(r.ownSteps()) + r.replayed }
 
 func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 	frame, err := r.workspace.Raise(ctx)
@@ -167,13 +194,14 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 	}
 	situation := planner.Situation{
 		Task: r.sentence, Folder: r.folder(), History: r.history, Kept: describeKept(r.gate.Kept),
-		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.task.Limits.Steps - len(r.ownSteps()),
+		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.stepsLeft(), Hints: r.hints(ctx),
 	}
 	r.zoom = image.Rectangle{}
 	plan, err := r.planner.Plan(ctx, situation)
 	if err != nil {
 		return plan, err
 	}
+	r.tally.plans++
 	// The model may have read a secret where an app drew it.
 	plan.Note = r.secrets.Redact(plan.Note)
 	for i := range plan.Actions {
@@ -196,15 +224,6 @@ func (r *run) dir() string {
 	return dir
 }
 
-// askWhere is the last finder: the model.
-func (r *run) askWhere(ctx context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
-	place, err := r.planner.Locate(ctx, f, t.Name)
-	if err != nil {
-		return locate.Match{}, err
-	}
-	return locate.Exactly(ctx, f, place)
-}
-
 func (r *run) rejected(problem error) {
 	r.tally.badReplies++
 	r.tell(Event{Notice: "the model's reply was not used: " + problem.Error()})
@@ -213,7 +232,7 @@ func (r *run) rejected(problem error) {
 
 func (r *run) tell(e Event) {
 	if r.Progress != nil {
-		r.Progress(Event{Busy: r.secrets.Redact(e.Busy), Step: e.Step, Notice: r.secrets.Redact(e.Notice)})
+		r.Progress(Event{Busy: r.secrets.Redact(e.Busy), Step: e.Step, Notice: r.secrets.Redact(e.Notice), Recipe: r.secrets.Redact(e.Recipe)})
 	}
 }
 

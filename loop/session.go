@@ -58,12 +58,26 @@ func (r *run) openNamed(ctx context.Context) error {
 	return err
 }
 
-// Do has the model carry out a sentence, until the checks hold. With none, its word is taken.
+// Do has a recipe or the model carry out a sentence, until the checks hold. With none, its word is taken.
 func (s *Session) Do(ctx context.Context, sentence string, expect ...action.Check) error {
+	return s.DoAs(ctx, Template{}, sentence, expect...)
+}
+
+// A Template says how a sentence was put together, so that its recipe need not guess at the values in it.
+type Template struct {
+	// Name is the sentence with a ${name} for each value. A recipe goes by it.
+	Name   string
+	Values map[string]string
+	// Folders are paths of this run that a recipe is to know by their names alone.
+	Folders map[string]string
+}
+
+// DoAs is [Session.Do] for a sentence that was made from a template.
+func (s *Session) DoAs(ctx context.Context, template Template, sentence string, expect ...action.Check) error {
 	r := s.run
 	err := cmp.Or(Task{Goal: sentence, Expect: expect}.Validate(), r.open(ctx))
 	if err == nil {
-		err = r.pursue(ctx, pursuit{sentence: sentence, expect: expect})
+		err = r.pursue(ctx, pursuit{sentence: sentence, template: template, expect: expect})
 	}
 	if err == nil {
 		r.pursuit = pursuit{}
@@ -102,7 +116,7 @@ func (s *Session) Act(ctx context.Context, exact Exact) (Step, error) {
 	}
 	r.tell(Event{Busy: exact.String()})
 	how := gate.Exact{Patience: cmp.Or(exact.Timeout, patience), Optional: exact.Optional, Verbatim: exact.Verbatim}
-	outcome, err := r.gate.Do(ctx, gate.Order{Action: exact.Action, Exact: &how})
+	outcome, err := r.send(ctx, gate.Order{Action: exact.Action, Exact: &how})
 	step := r.record(outcome, Step{Source: "exact"})
 	if canGoOn(err) {
 		err = stepFailure{fmt.Errorf("%s: %w", exact.Action, err)}
@@ -115,14 +129,7 @@ func (s *Session) Act(ctx context.Context, exact Exact) (Step, error) {
 func (s *Session) Fail(ctx context.Context, err error) error { return s.run.noteFailure(ctx, err) }
 
 // Kept returns the text that a read has kept under a name.
-func (s *Session) Kept(name string) string {
-	for _, kept := range s.run.gate.Kept {
-		if kept.Name == name {
-			return kept.Text
-		}
-	}
-	return ""
-}
+func (s *Session) Kept(name string) string { return s.run.gate.KeptAs(name) }
 
 // Annotate adds a record of the caller's to the trace. Data is written as JSON.
 func (s *Session) Annotate(kind string, data any) error { return s.run.trace.Write(kind, data) }

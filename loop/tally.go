@@ -15,7 +15,7 @@ const maxMistakes = 6
 
 // A tally counts the model's mistakes, to tell a weak model from a hard task.
 type tally struct {
-	badReplies, falseClaims int
+	plans, badReplies, falseClaims int
 	// wastedRounds counts the plans that came to nothing through the model's own fault.
 	wastedRounds int
 	// checkUnclear is set if the last check that failed could not be found out, which is not the model's fault.

@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -15,11 +16,15 @@ import (
 // maxFalseClaims is how often the model may say done while that cannot be shown.
 const maxFalseClaims = 3
 
-// A claim is the model's word that it has finished.
+var errUnproven = errors.New("the recipe's steps were taken, but nothing in the window shows that the task is done")
+
+// A claim is the word of the model, or of a recipe, that it has finished.
 type claim struct {
 	note, answer string
 	// gaveUp is set if it said fail.
 	gaveUp error
+	// isOfRecipe is set if a recipe has come to its end, and isProven if its steps have shown their results.
+	isOfRecipe, isProven bool
 }
 
 // A review is what a separate look found of a frame and an answer.
@@ -29,7 +34,7 @@ type review struct {
 	verdict Verdict
 }
 
-// verify decides on a claim, if there is one: by the user's checks, or with none, by a separate look.
+// verify decides on a claim, if there is one: by the user's checks, or with none, by a recipe's end state or a separate look.
 func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 	var verdicts []Verdict
 	switch {
@@ -41,6 +46,11 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		return false, end(DryRun, "this was a dry run, and the model found nothing to do")
 	case len(r.expect) > 0:
 		verdicts, err = r.runChecks(ctx, 0)
+	case r.needsProof && c.isProven:
+		verdicts = []Verdict{{Check: "the recipe's end state", Holds: true}}
+		err = r.trace.Write("check", verdicts[0])
+	case r.needsProof && c.isOfRecipe && r.withoutModel(errUnproven) != nil:
+		return false, end(CheckFailed, "%w", errUnproven).WithHint("give --expect, or let a model look")
 	case r.needsProof:
 		verdicts, err = r.review(ctx, c.answer)
 	}
@@ -56,7 +66,11 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 	}
 	if len(failures) == 0 {
 		r.result.Answer, r.result.Summary = cmp.Or(c.answer, r.result.Answer), cmp.Or(c.note, "the task is done")
+		r.answer, r.isProven = c.answer, c.isProven
 		return true, nil
+	}
+	if r.player = nil; c.isOfRecipe {
+		return false, r.refute(verdicts)
 	}
 	if r.tally.falseClaims++; r.tally.falseClaims == maxFalseClaims {
 		failure := end(CheckFailed, "the model said done %d times, but a check does not hold", maxFalseClaims).WithEvidence(failures...)

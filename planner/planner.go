@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
@@ -41,8 +42,8 @@ type Situation struct {
 	Task string
 	// Folder is where launched apps started, if any were.
 	Folder string
-	// History and Kept are lines of text, oldest first, in which all that came from the screen is quoted.
-	History, Kept []string
+	// History and Kept are lines of text, oldest first, in which all that came from the screen is quoted. Hints tell so of earlier runs.
+	History, Kept, Hints []string
 	// Secrets is the placeholders that may be typed, and Advice what to do about being stuck.
 	Secrets []string
 	Advice  string
@@ -71,6 +72,9 @@ func (p *Planner) Plan(ctx context.Context, s Situation) (plan Plan, err error) 
 		return plan, err
 	}
 	s.History, s.Kept = latest(s.History, p.room()/4), latest(s.Kept, p.room()/2)
+	for len(strings.Join(s.Hints, "\n")) > p.room()/6 {
+		s.Hints = s.Hints[:len(s.Hints)-1]
+	}
 	prompt, err := prompts.Render("plan", struct {
 		Situation
 		sight

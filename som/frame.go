@@ -58,6 +58,12 @@ func (e *Element) IsButton() bool {
 	return e.Role == platform.RoleButton || e.Role == platform.RoleToggle
 }
 
+// ActsAsOne reports whether it makes no difference where in e a click goes.
+func (e *Element) ActsAsOne() bool {
+	whole := []platform.Role{platform.RoleMenu, platform.RoleMenuItem, platform.RoleTab, platform.RoleLink}
+	return e.IsButton() || isTicked(e) || slices.Contains(whole, e.Role) || e.Role == platform.RoleTextbox && e.Value == ""
+}
+
 // Centre is where to click.
 func (e *Element) Centre() image.Point { return e.Bounds.Min.Add(e.Bounds.Max).Div(2) }
 

@@ -33,30 +33,36 @@ type Exact struct {
 // Acknowledge lets the next exact step send keys to whichever window is in front, since the user has checked which that is.
 func (g *Gate) Acknowledge() { g.trail.mayOpen = true }
 
-// awaitExact prepares a step again and again, and in the end has the model look for its target.
+// awaitExact prepares a step again and again. A name that nothing has may have a learned meaning, and in the end the model looks for it.
 func (g *Gate) awaitExact(ctx context.Context, t *attempt) error {
-	const glance = 200 * time.Millisecond // a tree, and a guard's file, can change with no painting
-	exact := t.order.Exact
+	exact, target := t.order.Exact, t.order.Target
+	mayGuess := !exact.Optional && !target.IsZero() && target == (action.Target{Name: target.Name})
 	for deadline := time.Now().Add(exact.Patience); ; {
 		err := g.prepareExact(ctx, t)
-		switch target := t.order.Target; {
+		switch isUnfound := mayGuess && t.guess == nil && fault.CodeOf(err) == fault.NotFound; {
 		case !mayPass(err) || g.DryRun || t.before == nil:
 			return err
+		case isUnfound && g.knows(ctx, t.before, target):
+			t.guess, t.order.Origin, t.Seen = g.Known, action.Model, append(t.Seen, "nothing has that name, so what it meant before was taken")
+			continue
 		case time.Now().Before(deadline):
-		case fault.CodeOf(err) == fault.NotFound && g.Guess != nil && !exact.Optional && !target.IsZero() && target == (action.Target{Name: target.Name}):
+		case isUnfound && g.Guess != nil:
 			return g.leaveToModel(ctx, t, err)
 		default:
 			return fmt.Errorf("%w, after %s", err, exact.Patience)
 		}
-		if workspace.Await(ctx, t.before.Changed(), min(glance, time.Until(deadline))) {
-			_, _, err = g.Workspace.Settle(ctx, t.before, t.before.Changed())
-		} else {
-			_, err = g.Workspace.LookAfresh(ctx)
-		}
-		if err != nil {
+		if _, err := g.Workspace.Glance(ctx, t.before); err != nil {
 			return err
 		}
 	}
+}
+
+func (g *Gate) knows(ctx context.Context, f *som.Frame, t action.Target) bool {
+	if g.Known == nil {
+		return false
+	}
+	_, err := whole(g.Known)(ctx, f, t)
+	return err == nil
 }
 
 // mayPass reports whether waiting could mend err.
@@ -77,6 +83,8 @@ func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
 	switch a := t.Action; {
 	case a.Verb == action.Focus:
 		_, err = g.Workspace.Find(ctx, a.Window)
+	case t.order.Replayed != nil:
+		err = t.order.Replayed.Ready(t.before)
 	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && (a.Guard == nil || !Recognises(*a.Guard)):
 		err = g.trail.nothingCameBetween(t.before.Window)
 	}
@@ -120,7 +128,7 @@ func (g *Gate) regainKeyboard(ctx context.Context, t *attempt, was *som.Frame) b
 
 // leaveToModel makes the step the model's, for the policy, since the user has not approved what it finds.
 func (g *Gate) leaveToModel(ctx context.Context, t *attempt, notFound error) error {
-	t.guessing, t.order.Origin = true, action.Model
+	t.guess, t.order.Origin = g.Guess, action.Model
 	switch err := g.prepareExact(ctx, t); fault.CodeOf(err) {
 	case "":
 		if err == nil {
@@ -135,13 +143,15 @@ func (g *Gate) leaveToModel(ctx context.Context, t *attempt, notFound error) err
 	}
 }
 
-// guessWhole asks the model, and holds it to the rule that Save is never Save As.
-func (g *Gate) guessWhole(ctx context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
-	match, err := g.Guess(ctx, f, t)
-	if e := match.Element; err == nil && e != nil && spelling.HasWords(spelling.Key(e.Name), spelling.Key(t.Name)) {
-		return locate.Match{}, fault.New(fault.NotFound, "%s has another name", e)
+// whole holds a finder to the rule that Save is never Save As.
+func whole(find locate.Finder) locate.Finder {
+	return func(ctx context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
+		match, err := find(ctx, f, t)
+		if e := match.Element; err == nil && e != nil && spelling.HasWords(spelling.Key(e.Name), spelling.Key(t.Name)) {
+			return locate.Match{}, fault.New(fault.NotFound, "%s has another name", e)
+		}
+		return match, err
 	}
-	return match, err
 }
 
 // concludeExact decides what err means for a step that has nobody to plan around it.

@@ -28,8 +28,8 @@ type Config struct {
 	Veil   *secret.Veil
 	Policy *policy.Policy
 	Trace  *trace.Writer
-	// Guess finds a model's target that the tree does not have. It may be nil.
-	Guess locate.Finder
+	// Known finds a description by what it has meant before, and Guess one that the tree does not have. Either may be nil.
+	Known, Guess locate.Finder
 	// Guard says whether an action's guard holds of a frame, and what was found.
 	Guard func(context.Context, *som.Frame, action.Check) (holds bool, got string, err error)
 	// DryRun stops each action just before its input.
@@ -63,8 +63,9 @@ func New(c Config) *Gate {
 type Order struct {
 	action.Action
 	Planned *som.Frame
-	// Exact is set, in place of Planned, for a step that the user wrote.
-	Exact *Exact
+	// Exact is set, in place of Planned, for a step that the user wrote, and with Replayed, for a recipe's.
+	Exact    *Exact
+	Replayed *Replayed
 	// Follows is set if earlier actions of the same plan have been sent.
 	Follows bool
 	// Refuses, which may be nil, knows the actions that have been tried enough on a screen.
@@ -76,6 +77,10 @@ type Outcome struct {
 	trace.Outcome
 	// Before and After are equal for equal screens, and 0 with no window.
 	Before, After uint64
+	// From is the frame that the action went to, and Left the one after it. Element and Destination are those of its targets in From.
+	// Any may be nil.
+	From, Left           *som.Frame
+	Element, Destination *som.Element
 }
 
 // An attempt is an order on its way through the gate.
@@ -97,8 +102,8 @@ type attempt struct {
 	foresees bool
 	// broken is set if input failed part of the way.
 	broken bool
-	// guessing is set once an exact step's target has been given up on, and left to the model.
-	guessing bool
+	// guess is set once an exact step's target has been given up on, and is left to that finder.
+	guess locate.Finder
 	// regains counts how often it has taken the keyboard back half-way.
 	regains int
 }
@@ -137,7 +142,23 @@ func (g *Gate) Do(ctx context.Context, order Order) (Outcome, error) {
 	}
 	t.Error = fault.From(err)
 	g.illustrate(ctx, t)
+	t.From, t.Left, t.Element, t.Destination = t.before, t.after, t.elementOf(t.at), t.elementOf(t.to)
 	return t.Outcome, cmp.Or(g.Trace.Write("effect", t.Outcome.Outcome), err)
+}
+
+// elementOf also knows the button that a bare point was on.
+func (t *attempt) elementOf(m locate.Match) *som.Element {
+	switch {
+	case m.Element != nil:
+		return counterpart(m.Element, t.before)
+	case m.Point == image.Point{} || t.Action.Verb == action.Drag:
+		return nil
+	}
+	under := t.before.Where(func(e *som.Element) bool { return m.Point.In(e.Bounds) && e.Control && e.ActsAsOne() })
+	if len(under) != 1 || t.Action.Target.IsZero() {
+		return nil
+	}
+	return under[0]
 }
 
 // illustrate gives an outcome its pictures.

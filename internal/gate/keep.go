@@ -34,13 +34,30 @@ func (g *Gate) read(ctx context.Context, t *attempt) error {
 	return g.Trace.Write("read", map[string]string{"as": t.Action.As, "text": text})
 }
 
-// fillIn replaces each {{SECRET}}, and in a model's text each ${name} that read has kept. What it puts in is not looked at again.
-func (g *Gate) fillIn(t *attempt, text string) string {
-	var pairs []string
-	for _, k := range g.Kept {
-		if t.order.Exact == nil {
-			pairs = append(pairs, "${"+k.Name+"}", k.Text)
-		}
+// KeptAs returns the text that was kept under a name.
+func (g *Gate) KeptAs(name string) string {
+	if i := slices.IndexFunc(g.Kept, func(k Keepsake) bool { return k.Name == name }); i >= 0 {
+		return g.Kept[i].Text
 	}
-	return g.Veil.Fill(text, pairs...)
+	return ""
+}
+
+// WithKept replaces each ${name} that read has kept.
+func (g *Gate) WithKept(text string) string {
+	return strings.NewReplacer(g.keptPairs()...).Replace(text)
+}
+
+func (g *Gate) keptPairs() (pairs []string) {
+	for _, k := range g.Kept {
+		pairs = append(pairs, "${"+k.Name+"}", k.Text)
+	}
+	return pairs
+}
+
+// fillIn replaces each {{SECRET}}, and in a model's text what read has kept. What it puts in is not looked at again.
+func (g *Gate) fillIn(t *attempt, text string) string {
+	if t.order.Exact != nil {
+		return g.Veil.Fill(text)
+	}
+	return g.Veil.Fill(text, g.keptPairs()...)
 }

@@ -160,13 +160,15 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 		finders = slices.Insert(finders, 0, onlyField)
 	}
 	switch {
+	case order.Replayed != nil:
+		finders = []locate.Finder{order.Replayed.Find}
 	case target.Mark != 0 || target.Point != nil:
 		frame = order.Planned
-	case t.guessing:
-		finders = append(finders, g.guessWhole)
+	case t.guess != nil:
+		finders = append(finders, whole(t.guess))
 	case order.Origin == action.Model:
-		finders = append(finders, locate.Loosely)
-		if g.Guess != nil && !order.Follows { // further on, planning afresh costs the same call and knows more
+		finders = slices.Concat([]locate.Finder{g.Known}, finders, []locate.Finder{locate.Loosely})
+		if !order.Follows { // further on, planning afresh costs the same call and knows more
 			finders = append(finders, g.Guess)
 		}
 	}
@@ -174,7 +176,7 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 	if err != nil {
 		return match, err
 	}
-	if e := match.Element; e != nil && (order.Exact == nil || t.guessing) {
+	if e := match.Element; e != nil && (order.Exact == nil || t.guess != nil) {
 		t.describe(target, frame, e)
 	}
 	if t.before, err = g.Workspace.Look(ctx); err != nil { // a finder may have taken seconds

@@ -20,7 +20,11 @@ const (
 
 // settle takes only one look for an attempt that foresees. Waiting for quiet after each input would be half of a save's time.
 func (g *Gate) settle(ctx context.Context, t *attempt, from *som.Frame, changed <-chan struct{}) (*som.Frame, time.Duration, error) {
-	if !t.foresees {
+	switch replayed := t.order.Replayed; {
+	case t.foresees:
+	case replayed != nil && replayed.Settled != nil:
+		return g.settleAsExpected(ctx, replayed.Settled, from, changed)
+	default:
 		return g.Workspace.Settle(ctx, from, changed)
 	}
 	began := time.Now()

@@ -119,7 +119,12 @@ func mentions(text, phrase string) bool {
 // AnchorOf describes a fixed control for a later run. It reports false for a row, which may be another by then.
 func AnchorOf(f *som.Frame, e *som.Element) (action.Target, bool) {
 	t, follows, ok := anchor(f, e, "")
-	return t, ok && follows == "" && e.Control && !isListed(f, e) && t.Near == ""
+	return t, ok && follows == "" && t.Near == "" && IsFixed(f, e)
+}
+
+// IsFixed reports whether an element is a control of the app, and no part of its content.
+func IsFixed(f *som.Frame, e *som.Element) bool {
+	return e.Control && !isListed(f, e) && !isLabel(e) && !hasRole(e, platform.RoleLink) && !isRowItself(string(e.Role))
 }
 
 // Anchored returns the one element that a result of [AnchorOf] fits, or nil.

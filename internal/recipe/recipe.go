@@ -36,6 +36,8 @@ type Step struct {
 	Spell bool
 	// Part has a read keep only what the wildcard in its target's name stands for.
 	Part bool
+	// Slow is set if its result came late, and Guarded if the model gave it a guard, for which Before stands.
+	Slow, Guarded bool
 	// Same is the digest of what a read must find, where later steps were chosen for it.
 	Same string
 	// Model says why this step is the model's. It then has only a verb, and perhaps a target.

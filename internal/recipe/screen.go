@@ -114,3 +114,10 @@ func (p Place) fact() Fact {
 func (p Place) isInFront(f *som.Frame) bool {
 	return strings.EqualFold(p.App, f.Window.App) && p.fact().holds(f, nil)
 }
+
+func isLabel(e *som.Element) bool { return hasRole(e, platform.RoleText) }
+
+// isLine is true of a field of one line.
+func isLine(e *som.Element) bool {
+	return isField(e) && e.State.Has(platform.Editable) && !e.State.Has(platform.Multiline)
+}

@@ -168,6 +168,17 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 	}
 }
 
+// Glance is one round of waiting for something to show. It also looks when nothing is painted, since a tree can change unseen.
+func (ws *Workspace) Glance(ctx context.Context, last *som.Frame) (*som.Frame, error) {
+	const longest = 200 * time.Millisecond
+	if !Await(ctx, last.Changed(), longest) {
+		frame, err := ws.LookAfresh(ctx)
+		return frame, cmp.Or(ctx.Err(), err)
+	}
+	frame, _, err := ws.Settle(ctx, last, last.Changed())
+	return frame, cmp.Or(ctx.Err(), err)
+}
+
 // treeIsBehind reports whether some text is said to be as and where it was, and is
 // not drawn so. It also doubts a tree that has lost text: rows that a scroll
 // took away go at once, and those that it brought come late.

@@ -24,9 +24,12 @@ type Match struct {
 // fault.NotFound means "try the next"; any other ends the search.
 type Finder func(ctx context.Context, f *som.Frame, t action.Target) (Match, error)
 
-// Find returns the first finder's match.
+// Find returns the first finder's match. Any of them may be nil.
 func Find(ctx context.Context, f *som.Frame, t action.Target, finders ...Finder) (Match, error) {
 	for _, find := range finders {
+		if find == nil {
+			continue
+		}
 		if match, err := find(ctx, f, t); fault.CodeOf(err) != fault.NotFound {
 			return match, err
 		}

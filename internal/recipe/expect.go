@@ -1,0 +1,201 @@
+package recipe
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+const (
+	// mostFacts keeps a step readable, and from depending on much that is beside the point.
+	mostFacts = 3
+	// longestFact is in bytes. A longer text is content.
+	longestFact = 200
+)
+
+var changedText = Fact{Kind: changed, Text: "text"}
+
+// expect gives each step what must hold before it, and what it must bring about.
+func (c *compiler) expect() {
+	lastSeen := map[platform.WindowID]*som.Frame{}
+	for i := range c.drafts {
+		d := &c.drafts[i]
+		if d.move == nil || d.Verb == action.Read {
+			continue
+		}
+		before := d.move.Before
+		_, isKnown := lastSeen[before.Window.ID]
+		if lastSeen[before.Window.ID] = before; d.Model != "" {
+			continue
+		}
+		d.Before, d.After = c.conditions(d, !isKnown), c.effects(d, lastSeen[d.after.Window.ID])
+		if cue := d.move.Cue; cue != nil {
+			d.After, d.Slow = blended(d.After, cue.After), cue.Slow
+		} else if d.move.After != nil {
+			d.Slow = !allHold(d.After, d.move.After, before)
+		}
+	}
+}
+
+// effects compares the frame after a step with the last one of the same window, which is nil for a new window.
+func (c *compiler) effects(d *draft, was *som.Frame) (facts []Fact) {
+	before, now := d.move.Before, d.after
+	switch {
+	case now.Window.ID != before.Window.ID || placeOf(now) != placeOf(before) && now.Lags:
+		facts = append(facts, placeOf(now).fact())
+	case hasOpenMenu(now) && !hasOpenMenu(before):
+		return []Fact{{Kind: menu, Text: "open"}}
+	case hasOpenMenu(before) && !hasOpenMenu(now):
+		facts = append(facts, Fact{Kind: menu, Text: "closed"})
+	}
+	if was == nil || now.Window.ID == 0 || d.Verb == action.Scroll || d.Verb == action.Hover || d.Verb == action.Focus {
+		return facts
+	}
+	results := slices.Concat(c.statesSet(d, was, now), c.textsShown(d, was, now))
+	if len(results) == 0 && now.Window.ID == before.Window.ID && len(facts) == 0 && changedText.holds(now, was) && d.Verb != action.SaveAs {
+		return []Fact{changedText}
+	}
+	return append(facts, results[:min(len(results), mostFacts)]...)
+}
+
+// statesSet finds the fields that have taken the step's text or been emptied, and the boxes that it has ticked.
+func (c *compiler) statesSet(d *draft, was, now *som.Frame) (facts []Fact) {
+	entered, aimedAt := plain(d.Text), d.move.aimedAt()
+	if d.Spell {
+		entered = plain(d.Target.Name)
+	}
+	cells := strings.FieldsFunc(entered, func(r rune) bool { return r == '\t' || r == '\n' })
+	for _, e := range now.Where(func(e *som.Element) bool { return e.Visible() && (e.Control || isSheetCell(now, e)) }) {
+		old := sameElement(e, was)
+		isTarget := old != nil && aimedAt != nil && old.Ref == aimedAt.Ref
+		fact := Fact{}
+		switch holds := func(text string) bool { return spelling.Plain(text) == spelling.Plain(e.Value) }; {
+		case old == nil || d.Verb == action.Read:
+		case len(cells) > 0 && holds(entered) && (isTarget || old.Value != e.Value):
+			fact = Fact{Kind: value, Text: escape(entered)}
+		case old.Value != e.Value && slices.ContainsFunc(cells, holds):
+			fact = Fact{Kind: value, Text: escape(cells[slices.IndexFunc(cells, holds)])}
+		case old.Value != e.Value && isTarget && len(cells) > 0 && !now.IsKeypad() && strings.Contains(spelling.Plain(e.Value), spelling.Plain(entered)):
+			fact = Fact{Kind: value, Text: anyText + escape(strings.TrimSpace(entered)) + anyText}
+		case old.Value != "" && e.Value == "" && isField(e):
+			fact = Fact{Kind: value}
+		case !isTarget || now.IsKeypad():
+		case (old.State ^ e.State).Has(platform.Checked) || hasRole(e, platform.RoleRadio):
+			fact = stateOf(e)
+		case e.State.Has(platform.Selected) && hasRole(e, platform.RoleTab, platform.RoleItem):
+			fact = Fact{Kind: selected}
+		}
+		if fact.Kind != "" && len(facts) < mostFacts {
+			facts = c.appendOf(facts, fact, now, e)
+		}
+	}
+	return facts
+}
+
+func stateOf(e *som.Element) Fact {
+	if e.State.Has(platform.Checked) {
+		return Fact{Kind: checked}
+	}
+	return Fact{Kind: unchecked}
+}
+
+// appendOf adds a fact about an element, if that can be told from all others.
+func (c *compiler) appendOf(facts []Fact, fact Fact, f *som.Frame, e *som.Element) []Fact {
+	target, follows, ok := anchor(f, e, c.Text)
+	if fact.Target = target; !ok || follows != "" {
+		return facts
+	}
+	return append(facts, fact)
+}
+
+func sameElement(e *som.Element, in *som.Frame) *som.Element {
+	if i := slices.IndexFunc(in.Elements, func(other som.Element) bool { return other.Ref == e.Ref && other.Role == e.Role }); i >= 0 {
+		return &in.Elements[i]
+	}
+	return nil
+}
+
+// textsShown prefers the new texts that name a value. Of others it takes one, and only where they are few: many are content.
+func (c *compiler) textsShown(d *draft, was, now *som.Frame) (facts []Fact) {
+	var others []Fact
+	for _, kind := range []struct {
+		Kind
+		texts func(*som.Frame) []string
+	}{{label, labels}, {row, rowTexts}} {
+		old := kind.texts(was)
+		for _, text := range kind.texts(now) {
+			switch fact := (Fact{Kind: kind.Kind, Text: escape(text)}); {
+			case slices.Contains(old, text) || len(text) > longestFact || slices.ContainsFunc(facts, func(f Fact) bool { return f.Text == fact.Text }):
+			case c.namesValue(text) && (kind.Kind == label || len(facts) == 0 && !slices.ContainsFunc(now.Elements, isSheet)):
+				facts = append(facts, fact)
+			case kind.Kind == label && !slices.ContainsFunc(old, named(withoutNumbers(fact.Text))) && hasLetters(text):
+				others = append(others, fact)
+			}
+		}
+	}
+	if len(facts) == 0 && len(others) > 0 && len(others) <= mostFacts && d.Text == "" || len(facts) == 0 && len(others) == 1 && strings.Contains(d.Text, "\n") {
+		return others[:1]
+	}
+	return facts
+}
+
+func isSheet(e som.Element) bool { return e.Role == platform.RoleSheet }
+
+// namesValue reports whether a text has a value of the sentence in it, or something that was read.
+func (c *compiler) namesValue(text string) bool {
+	var all []string
+	for name, value := range c.values {
+		all = append(all, value, c.Variables[name])
+	}
+	for _, table := range c.kept {
+		all = append(all, slices.Concat(rowsOf(table)...)...)
+	}
+	return slices.ContainsFunc(all, func(value string) bool {
+		return !smallNumber.MatchString(value) && spelling.IndexWords(text, value) >= 0
+	})
+}
+
+// A small number shows in a window by chance as often as not.
+var smallNumber = regexp.MustCompile(`^\d\d?$`)
+
+func withoutSmallNumbers(template string) string {
+	return inLiterals(template, func(text string) string {
+		if !hasLetters(text) {
+			return text
+		}
+		return number.ReplaceAllStringFunc(text, func(found string) string { return smallNumber.ReplaceAllLiteralString(found, anyNumber) })
+	})
+}
+
+// blended opens the end of a text that has differed between two runs, and begins alike in both.
+func blended(facts, earlier []Fact) []Fact {
+	for i, fact := range facts {
+		for _, old := range earlier {
+			words, oldWords, shared := strings.Fields(fact.Text), strings.Fields(old.Text), 0
+			for shared < min(len(words), len(oldWords)) && words[shared] == oldWords[shared] {
+				shared++
+			}
+			isLabelled := shared > 0 && strings.HasSuffix(words[shared-1], ":")
+			if fact.Kind == label && old.Kind == label && isLabelled && (!named(old.Text)(plain(fact.Text)) || strings.HasSuffix(old.Text, anyText)) {
+				facts[i].Text = strings.Join(words[:shared], " ") + " " + anyText
+			}
+		}
+	}
+	return facts
+}
+
+// endFacts has the boxes that the task names, which a run need not touch if they happen to be right.
+func (c *compiler) endFacts() (facts []Fact) {
+	f := c.Last
+	for _, e := range f.Where(func(e *som.Element) bool { return e.Visible() && hasRole(e, platform.RoleCheckbox, platform.RoleRadio) }) {
+		if mentions(c.Text, e.Name) && len(facts) < mostFacts {
+			facts = c.appendOf(facts, stateOf(e), f, e)
+		}
+	}
+	return facts
+}

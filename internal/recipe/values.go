@@ -1,0 +1,204 @@
+package recipe
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/platform"
+)
+
+var (
+	capitalised = regexp.MustCompile(`\s(` + nameShape + `(?: ` + nameShape + `)*)`)
+	figure      = regexp.MustCompile(`\d+(?:\.\d+)?`)
+	word        = regexp.MustCompile(`[` + unspaced + `]|[^\s\pP\pS\pZ` + unspaced + `]+`)
+)
+
+func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+func wordsOf(text string) []string { return word.FindAllString(spelling.Key(text), -1) }
+
+func namesInSentence(text string) (names []string) {
+	for _, found := range capitalised.FindAllStringSubmatch(text, -1) {
+		names = append(names, found[1])
+	}
+	return names
+}
+
+func mapValues(m map[string]string) []string { return slices.Sorted(maps.Values(m)) }
+
+// entered returns the text that a step puts into the app, by keys or by a keypad.
+func (s Step) entered() string {
+	switch {
+	case s.Spell:
+		return s.Target.Name
+	case s.Verb == action.Read:
+		return ""
+	}
+	return s.Text + s.Path
+}
+
+// findValues takes a goal's variables, or else the phrases of the sentence that a step has entered or picked.
+func (c *compiler) findValues() {
+	if c.values = map[string]string{}; c.Name != "" {
+		maps.Copy(c.values, c.Variables)
+		return
+	}
+	var phrases []string
+	for _, d := range c.drafts {
+		phrases = append(phrases, c.phrasesIn(plain(d.entered()))...)
+		if isRowItself(d.Target.Role) && (d.move == nil || !isSheetCell(d.move.Before, d.move.At)) {
+			phrases = append(phrases, c.phrasesIn(plain(d.Target.Name))...)
+		}
+		phrases = append(phrases, c.phrasesIn(plain(d.Target.Near))...)
+	}
+	slices.SortStableFunc(phrases, func(a, b string) int { return len(b) - len(a) })
+	task := escape(c.Text)
+	var found []string
+	for _, phrase := range phrases {
+		marked := replaceWords(task, phrase, anyText)
+		if strings.Count(marked, anyText) == strings.Count(task, anyText)+1 && c.shapeOf(phrase) != "" && !placeholder.MatchString(phrase) {
+			task, found = marked, append(found, phrase)
+		}
+	}
+	slices.SortFunc(found, func(a, b string) int { return spelling.IndexWords(c.Text, a) - spelling.IndexWords(c.Text, b) })
+	for _, phrase := range found {
+		c.values[c.freeName(cmp.Or(map[Shape]string{numeric: "number", givenName: "name"}[c.shapeOf(phrase)], "text"))] = phrase
+	}
+}
+
+// phrasesIn returns each cell of a text that the sentence has whole, and of the others, the parts that plainly are values.
+func (c *compiler) phrasesIn(text string) (phrases []string) {
+	for _, cell := range strings.FieldsFunc(text, func(r rune) bool { return r == '\t' || r == '\n' }) {
+		if cell = strings.TrimSpace(cell); len(wordsOf(cell)) > 0 && spelling.IndexWords(c.Text, cell) >= 0 && c.shapeOf(cell) != "" {
+			phrases = append(phrases, cell)
+			continue
+		}
+		tokens := strings.FieldsFunc(c.Text, func(r rune) bool { return unicode.IsSpace(r) || isUnspaced(r) || strings.ContainsRune(",;，。", r) })
+		tokens = slices.DeleteFunc(tokens, func(t string) bool { return !strings.ContainsAny(strings.TrimRight(t, "."), "./@") })
+		for _, part := range slices.Concat(quotedIn(c.Text), tokens, namesInSentence(c.Text), figure.FindAllString(c.Text, -1)) {
+			if part = strings.TrimRight(part, "."); spelling.IndexWords(cell, part) >= 0 {
+				phrases = append(phrases, part)
+			}
+		}
+	}
+	return phrases
+}
+
+func (c *compiler) shapeOf(phrase string) Shape {
+	if slices.Contains(quotedIn(c.Text), phrase) && anything.fits(phrase) {
+		return anything
+	}
+	return shapeOf(phrase)
+}
+
+func (c *compiler) freeName(stem string) string {
+	isTaken := func(name string) bool {
+		return slices.ContainsFunc([]map[string]string{c.values, c.kept, c.Kept, c.Folders}, func(m map[string]string) bool { _, has := m[name]; return has })
+	}
+	name := stem
+	for n := 2; isTaken(name); n++ {
+		name = fmt.Sprint(stem, n)
+	}
+	return name
+}
+
+// wording is the sentence without its values.
+func (c *compiler) wording() string {
+	return strings.Join(literals(cmp.Or(c.Name, abstract(escape(c.Text), c.values))), "\n")
+}
+
+func (c *compiler) pinAll() {
+	for name := range c.values {
+		c.pinned[name] = true
+	}
+}
+
+// settleValues fills in the recipe's task, and returns all that its steps may refer to.
+func (c *compiler) settleValues(r *Recipe) map[string]string {
+	free := maps.Clone(c.values)
+	maps.DeleteFunc(free, func(name, text string) bool {
+		hasTwin := slices.ContainsFunc(slices.Collect(maps.Keys(c.values)), func(other string) bool { return other != name && c.values[other] == text })
+		return c.pinned[name] || hasTwin || strings.TrimSpace(text) == "" || mentions(c.wording(), text) && c.Name != ""
+	})
+	used, spelled := c.usesOf(free)
+	maps.DeleteFunc(free, func(name, _ string) bool { return !used[name] })
+	r.Task, r.Values, r.Only = cmp.Or(c.Name, abstract(escape(strings.TrimSpace(c.Text)), free)), map[string]Shape{}, map[string]string{}
+	for name, text := range c.values {
+		switch _, isFree := free[name]; {
+		case isFree && spelled[name] && numeric.fits(text):
+			r.Values[name] = numeric
+		case isFree && c.Name == "":
+			r.Values[name] = c.shapeOf(text)
+		case isFree:
+			r.Values[name] = anything
+		case c.Name != "":
+			r.Only[name] = c.Sentence.pinned(text)
+		}
+	}
+	if values, fits := r.valuesIn(c.Sentence); c.Name == "" && (!fits || !maps.Equal(values, free)) {
+		r.Task, r.Values, free = escape(strings.TrimSpace(c.Text)), nil, map[string]string{}
+	}
+	for name, folder := range c.Folders {
+		if !slices.Contains(mapValues(free), folder) {
+			free[name] = folder
+		}
+	}
+	return free
+}
+
+// usesOf finds the values that a step enters or picks. Any other may have decided which steps there are.
+func (c *compiler) usesOf(values map[string]string) (used, spelled map[string]bool) {
+	used, spelled = map[string]bool{}, map[string]bool{}
+	var visit func(s Step)
+	visit = func(s Step) {
+		target, to := c.generalTarget(s.Target, s.Spell, values), c.generalTarget(s.To, false, values)
+		for _, name := range namesIn(abstract(s.Text+"\n"+s.Path+"\n"+s.App+"\n"+s.Window, values) + target.Name + target.Near + to.Name + to.Near) {
+			used[name], spelled[name] = true, spelled[name] || s.Spell
+		}
+		for _, inner := range s.Steps {
+			visit(inner)
+		}
+	}
+	for _, d := range c.drafts {
+		if !d.isFolded {
+			visit(d.Step)
+		}
+	}
+	return used, spelled
+}
+
+// generalTarget lets a row be any that the task names. A fixed control is a value only if that is its whole name, and was not typed:
+// to type Save is not to mean the button.
+func (c *compiler) generalTarget(t action.Target, isSpelled bool, values map[string]string) action.Target {
+	inRow := func(template string) string {
+		if general := abstract(template, values); len(namesIn(general)) > 0 && !isSpelled {
+			return withoutPaths(withoutNumbers(general))
+		}
+		return withoutPaths(abstract(template, values))
+	}
+	t.Near, t.In = inRow(t.Near), inRow(t.In)
+	isContent := isRowItself(t.Role) && !cellAddress.MatchString(t.Name) || slices.Contains([]platform.Role{platform.RoleLink, platform.RoleText, platform.RoleTab}, platform.Role(t.Role))
+	if isSpelled || isContent {
+		t.Name = inRow(t.Name)
+		return t
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		isTyped := slices.ContainsFunc(c.drafts, func(d draft) bool {
+			return d.Verb != action.Select && spelling.IndexWords(d.entered(), values[name]) >= 0
+		})
+		if c.Name != "" && !isTyped && t.Name != "" && spelling.Key(values[name]) == spelling.Key(t.Name) {
+			t.Name = ref(name)
+		}
+	}
+	t.Name = withoutPaths(t.Name)
+	return t
+}
+
+var cellAddress = regexp.MustCompile(`^[A-Z]{1,3}\d+$`)
