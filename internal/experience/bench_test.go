@@ -31,45 +31,46 @@ func BenchmarkRecall(b *testing.B) {
 	const stored, samples = 100_000, 200
 	const preamble = "Without closing any other window or changing any setting, and taking care to keep what is already there, do this now: "
 	random := rand.New(rand.NewPCG(1, 2))
+	var s *Store
 	measure := func(name string, do func(Run)) {
 		b.Run(name, func(b *testing.B) {
 			var times []float64
 			for range samples * b.N {
+				_, err := s.db.Exec("PRAGMA shrink_memory") // a run recalls once, with nothing in SQLite's cache
+				must(b, err)
 				r, began := madeUpRun(random), time.Now()
 				do(r)
 				times = append(times, time.Since(began).Seconds()*1000)
 			}
 			slices.Sort(times)
+			info, err := os.Stat(s.path)
+			must(b, err)
 			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(info.Size())/1e6, "file-MB")
 			b.ReportMetric(times[len(times)/2], "median-ms")
 			b.ReportMetric(times[len(times)*95/100], "p95-ms")
 		})
 	}
-	fill := func(prefix string) (*Store, []Run) {
-		s, runs := open(b, b.TempDir()), make([]Run, stored)
+	var runs []Run
+	fill := func(prefix string) {
+		s, runs = open(b, b.TempDir()), make([]Run, stored)
 		for i := range runs {
 			runs[i] = madeUpRun(random)
 			runs[i].Task = prefix + runs[i].Task
 		}
 		must(b, s.record(b.Context(), runs, MaxRuns))
 		must(b, s.scrub(b.Context()))
-		info, err := os.Stat(s.path)
-		must(b, err)
-		b.Logf("%d runs take %d MB", stored, info.Size()/1e6)
-		return s, runs
 	}
-	findOld := func(s *Store, runs []Run) func(Run) {
-		return func(Run) {
-			old := runs[random.IntN(stored/100)]
-			if got, err := s.Recall(b.Context(), old.Task, old.App); len(got) == 0 || got[0].Task != old.Task {
-				b.Errorf("%q recalls %v, %v", old.Task, got, err)
-			}
+	findOld := func(Run) {
+		old := runs[random.IntN(stored/100)]
+		if got, err := s.Recall(b.Context(), old.Task, old.App); len(got) == 0 || got[0].Task != old.Task {
+			b.Errorf("%q recalls %v, %v", old.Task, got, err)
 		}
 	}
 
-	s, runs := fill("")
+	fill("")
 	measure("new task", func(r Run) { recalled(b, s, r.Task, r.App) })
-	measure("old task", findOld(s, runs))
+	measure("old task", findOld)
 	measure("32 KB task", func(r Run) {
 		for len(r.Task) < 1500 {
 			r.Task += madeUpRun(random).Task
@@ -77,5 +78,6 @@ func BenchmarkRecall(b *testing.B) {
 		recalled(b, s, strings.Repeat(r.Task, 21), r.App)
 	})
 	measure("record", func(r Run) { must(b, s.Record(b.Context(), r)) })
-	measure("all share 20 words", findOld(fill(preamble)))
+	fill(preamble)
+	measure("all share 20 words", findOld)
 }

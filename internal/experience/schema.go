@@ -18,6 +18,7 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE UNIQUE INDEX runs_by_kind ON runs (kind) WHERE kind IS NOT NULL;
 CREATE TABLE postings (term TEXT NOT NULL, block INTEGER NOT NULL, list BLOB NOT NULL, UNIQUE (term, block)) STRICT;
+CREATE INDEX postings_by_size ON postings (term, length(list));
 CREATE TABLE words (
 	app_key TEXT NOT NULL, phrase_key TEXT NOT NULL, app TEXT NOT NULL, phrase TEXT NOT NULL, target TEXT NOT NULL,
 	UNIQUE (app_key, phrase_key)

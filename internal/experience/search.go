@@ -11,7 +11,7 @@ import (
 
 // What one search may cost.
 const (
-	maxPostings   = 500_000
+	maxPostings   = 400_000
 	maxCandidates = 20 // of each outcome
 )
 
