@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/experience"
+	"github.com/runtask/runtask/internal/recipe"
+	"github.com/runtask/runtask/internal/textfile"
+)
+
+func newMemoryExportCommand(out *console) *cobra.Command {
+	var app string
+	var force bool
+	command := &cobra.Command{
+		Use:   "export [FILE]",
+		Short: "Write recipes and words as YAML, to a file or to standard output",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			list, err := listMemory(cmd.Context(), out, app)
+			if err != nil {
+				return err
+			}
+			var recipes []*recipe.Recipe
+			for _, r := range list.Recipes {
+				if !r.Corrupt {
+					recipes = append(recipes, r.parsed)
+				}
+			}
+			text := formatExport(recipes, list.Words)
+			if len(text) > maxExport {
+				out.notice(fmt.Sprintf("import reads up to %d MB, and this is more: export one app at a time with --app", maxExport>>20))
+			}
+			if len(args) == 0 {
+				_, err = out.stdout.WriteString(text)
+			} else if err = writeExport(args[0], text, force); err == nil {
+				out.say("wrote %s and %s to %s", counted(len(recipes), "recipe"), counted(len(list.Words), "word"), excerpt.Line(args[0]))
+			}
+			if errors.Is(err, fs.ErrExist) {
+				return fault.New(fault.Usage, "%s is there already", args[0]).WithHint("name another file, or add --force")
+			} else if err != nil {
+				return fault.New(fault.Usage, "cannot write the export: %w", err)
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&app, "app", "", "export only this `app`")
+	command.Flags().BoolVar(&force, "force", false, "overwrite the file")
+	return command
+}
+
+func writeExport(path, text string, force bool) error {
+	ifThere := os.O_EXCL
+	if force {
+		ifThere = os.O_TRUNC
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|ifThere, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return cmp.Or(err, file.Close())
+}
+
+func newMemoryImportCommand(out *console) *cobra.Command {
+	return &cobra.Command{
+		Use:   "import FILE",
+		Short: "Add the recipes and words of an export, or of a goal's recipe file",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fault.New(fault.Usage, "name one file").WithHint("run-task memory export FILE writes one")
+			}
+			var file exportReader
+			text, err := textfile.Read(args[0], maxExport)
+			if err == nil {
+				err = file.read(text)
+			}
+			if err != nil {
+				return fault.New(fault.Usage, "cannot import %s: %w", args[0], err).WithHint("%s", fault.From(err).Hint)
+			}
+			for _, warning := range file.skipped {
+				out.notice(args[0] + ": " + warning)
+			}
+			return withMemory(cmd.Context(), out, experience.Open, func(store *experience.Store) error {
+				err := store.Import(cmd.Context(), file.recipes, file.words)
+				if err == nil {
+					out.say("imported %s and %s, and skipped %d", counted(len(file.recipes), "recipe"), counted(len(file.words), "word"), len(file.skipped))
+				}
+				return err
+			})
+		},
+	}
+}
