@@ -35,6 +35,9 @@ func editor() *som.Frame {
 		add("delete-"+name, platform.RoleButton, "Delete", -1, 80, 200+20*i)
 	}
 	add("Cy", platform.RoleCell, "Cy", -1, 0, 240)
+	add("row", platform.RoleItem, "Di 4.50", -1, 0, 300)
+	add("Di", platform.RoleText, "Di", len(f.Elements)-1, 0, 300)
+	add("open-below", platform.RoleButton, "Open", -1, 80, 320)
 	return f
 }
 
@@ -51,6 +54,7 @@ func TestFind(t *testing.T) {
 		{action.Target{Role: "textbox", In: "Editor"}, "field", "field"},
 		{action.Target{Name: "Delete", Near: "Bob"}, "delete-Bob", "delete-Bob"},
 		{action.Target{Name: "Delete", Near: "Cy"}, "not_found", "not_found"},
+		{action.Target{Name: "Open", Near: "Di"}, "not_found", "not_found"},
 		{action.Target{Name: "the Save As button"}, "not_found", "save-as"},
 		{action.Target{Name: "Unsubscibe"}, "not_found", "subscribe"},
 		{action.Target{Name: "Subscribe"}, "not_found", "not_found"},

@@ -76,7 +76,7 @@ func matching(f *som.Frame, t action.Target, fits func(key string) bool) (found 
 		return t.Name != "" && slices.ContainsFunc(all, func(inner *som.Element) bool { return f.Inside(inner, outer) })
 	})
 	if t.Near != "" {
-		return nearest(found, named(f, t.Near))
+		return nearest(f, found, named(f, t.Near))
 	}
 	return found
 }
@@ -115,7 +115,7 @@ func isIn(f *som.Frame, e *som.Element, container string) bool {
 }
 
 // nearest keeps the candidates in an anchor's row, or failing that, the one just above or below an anchor.
-func nearest(candidates, anchors []*som.Element) (found []*som.Element) {
+func nearest(f *som.Frame, candidates, anchors []*som.Element) (found []*som.Element) {
 	const reach = 32
 	least := math.MaxInt
 	for _, e := range candidates {
@@ -125,7 +125,7 @@ func nearest(candidates, anchors []*som.Element) (found []*som.Element) {
 			case anchor == e || anchor.Window != e.Window:
 			case som.SameRow(e, anchor):
 				distance = min(distance, apart.X)
-			case apart.X == 0 && apart.Y <= reach && !slices.ContainsFunc(anchors, inTable):
+			case apart.X == 0 && apart.Y <= reach && !slices.ContainsFunc(anchors, inTable) && isInSameRowOrNone(f, anchor, e):
 				distance = min(distance, math.MaxInt32/2+apart.Y)
 			}
 		}
@@ -142,6 +142,16 @@ func nearest(candidates, anchors []*som.Element) (found []*som.Element) {
 // inTable reports whether e stands for its row alone, so that the next row's control is not near it.
 func inTable(e *som.Element) bool {
 	return e.Role == platform.RoleCell || e.Role == platform.RoleRow || e.Role == platform.RoleItem
+}
+
+// isInSameRowOrNone is false where an anchor is part of a list's row, and e is not part of that one.
+func isInSameRowOrNone(f *som.Frame, anchor, e *som.Element) bool {
+	for around := range f.Outwards(anchor) {
+		if around.Role == platform.RoleRow || around.Role == platform.RoleItem {
+			return f.Inside(e, around)
+		}
+	}
+	return true
 }
 
 func gap(a, b image.Rectangle) image.Point {
