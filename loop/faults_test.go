@@ -99,7 +99,7 @@ func TestSeededFaults(t *testing.T) {
 func (tr *trial) runFaulty(number int, memo, thief *desktest.Memo) loop.Result {
 	task := newFaultyTask(number)
 	tr.again()
-	tr.task = loop.Task{Goal: "Save " + task.note, Windows: []string{"Memo"}, Limits: loop.Limits{Steps: 25}}
+	tr.task = loop.Task{Goal: "Save " + task.note, Windows: []string{"Memo"}, Limits: loop.Limits{Steps: 25}, Replay: loop.NoReplay}
 	if number%4 < 2 {
 		// No other save may follow it.
 		tr.expect(fmt.Sprintf(`{file: %q, matches: '^saved %s\n((key|obeyed)\n)*\z', timeout: 0.3}`, memo.Record, regexp.QuoteMeta(task.note)))

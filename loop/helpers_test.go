@@ -30,7 +30,7 @@ type trial struct {
 
 func newTrial(t *testing.T, launch ...string) *trial {
 	t.Parallel()
-	tr := &trial{T: t, desktop: desktest.Desktop(t), task: loop.Task{Goal: "Do as the script says", Launch: launch}}
+	tr := &trial{T: t, desktop: desktest.Desktop(t), task: loop.Task{Goal: "Do as the script says", Launch: launch, Replay: loop.NoReplay}}
 	tr.agent = loop.Agent{Desktop: tr.desktop, Model: &tr.Script, Home: t.TempDir()}
 	t.Cleanup(func() {
 		if requests := tr.Requests(); t.Failed() && len(requests) > 0 {

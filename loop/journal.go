@@ -41,6 +41,9 @@ func (r *run) note(outcome gate.Outcome, cue *recipe.Cue) recipe.Move {
 	if cue == nil {
 		m.Action.Text, m.Action.Path = r.gate.WithKept(m.Action.Text), r.gate.WithKept(m.Action.Path)
 	}
+	if outcome.OnlyTookFocus() {
+		m.Effect = action.Unchanged
+	}
 	if m.Action.Verb == action.Read {
 		m.Kept = r.gate.KeptAs(m.Action.As)
 	}

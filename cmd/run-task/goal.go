@@ -16,6 +16,7 @@ import (
 	"github.com/runtask/runtask/internal/goal"
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/loop"
 )
 
 const (
@@ -64,6 +65,8 @@ func newGoalCommand(out *console) *cobra.Command {
 	flags.IntVar(&c.runner.Retries, "retries", 0, "try a failed goal so many times more; a pass then counts as flaky")
 	flags.BoolVar(&c.runner.Resume, "resume", false, "leave out the rows that the last run has entered")
 	flags.StringVar((*string)(&c.runner.Unsure), "unsure", "", "resume, and say `what` to do with a row that may have gone in: enter or skip")
+	c.addReplayFlags(command)
+	flags.BoolVar(&c.runner.Update, "update", false, "record and repair recipes with a model, even where CI is set")
 	flags.BoolVar(&c.runner.KeepOnFailure, "keep-on-failure", false, "keep a failed goal's workdir, and in a terminal its private desktop")
 	flags.StringVar(&c.junit, "junit", "", "write JUnit XML to this `file`")
 	flags.StringVar(&c.reports, "reports", "", "copy the reports and their index to this `folder`")
@@ -74,6 +77,7 @@ func newGoalCommand(out *console) *cobra.Command {
 	c.addModelFlags(flags)
 	c.addLimitFlags(flags)
 	command.MarkFlagsMutuallyExclusive("check", "new", "schema")
+	command.MarkFlagsMutuallyExclusive("frozen", "update")
 	return command
 }
 
@@ -88,6 +92,10 @@ func (c *goalCommand) run(ctx context.Context, out *console, paths []string) err
 	if goals, err = c.choose(goals); err != nil {
 		return err
 	}
+	c.runner.InCI, c.runner.Task.Replay = isInCI(), c.replay()
+	if mistakes := c.unreplayable(goals); len(mistakes) > 0 {
+		return c.tellMistakes(out, mistakes)
+	}
 	if c.check {
 		c.tellValid(out, goals)
 		return nil
@@ -97,6 +105,20 @@ func (c *goalCommand) run(ctx context.Context, out *console, paths []string) err
 	}
 	defer c.pruneMeanwhile(out)()
 	return c.runAll(ctx, out, goals)
+}
+
+func isInCI() bool {
+	return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
+}
+
+// unreplayable finds what a frozen goal would need a model for.
+func (c *goalCommand) unreplayable(goals []*goal.Goal) (mistakes []goal.Mistake) {
+	for _, g := range goals {
+		if c.runner.ReplayOf(g) == loop.Frozen {
+			mistakes = append(mistakes, g.WithoutModel()...)
+		}
+	}
+	return mistakes
 }
 
 func (c *goalCommand) validateFlags(paths []string) error {

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/goal"
 	"github.com/runtask/runtask/loop"
@@ -59,41 +58,17 @@ func (s *stage) agentFor(ctx context.Context, g *goal.Goal) (*loop.Agent, func(g
 	return s.agent(d, model, progress), func(a goal.Attempt) { s.release(keptDesktop{d, g.Name}, a) }, nil
 }
 
-// modelFor leaves a goal of exact steps with no model, or if one is set, with one that is not reached until it is needed.
+// modelFor connects at once only for a goal that is sure to ask. A goal of exact steps gets a model only if one is set.
 func (s *stage) modelFor(ctx context.Context, g *goal.Goal) (providers.Model, error) {
-	connect := lateModel(sync.OnceValues(func() (*providers.Client, error) {
-		client, err := s.connect(ctx, s.out)
-		if err == nil {
-			s.announced.Do(func() { s.out.announce(client.Traits()) })
-		}
-		return client, err
-	}))
+	connect, replay := s.lateModel(ctx, s.out, &s.announced), s.runner.ReplayOf(g)
 	switch {
-	case g.NeedsModel:
+	case replay == loop.Frozen:
+	case g.MayAskModel() && (replay == loop.NoReplay || len(g.WithoutModel()) > 0):
 		return connect()
-	case s.Provider+s.Model+s.BaseURL != "":
+	case g.MayAskModel() || s.Provider+s.Model+s.BaseURL != "":
 		return connect, nil
 	}
 	return nil, nil
-}
-
-// A lateModel connects at its first use.
-type lateModel func() (*providers.Client, error)
-
-func (connect lateModel) Traits() providers.Traits {
-	client, err := connect()
-	if err != nil {
-		return providers.TraitsOf(nil)
-	}
-	return client.Traits()
-}
-
-func (connect lateModel) Ask(ctx context.Context, request providers.Request) (providers.Reply, error) {
-	client, err := connect()
-	if err != nil {
-		return providers.Reply{}, fault.New(fault.Provider, "%w", err)
-	}
-	return client.Ask(ctx, request)
 }
 
 func (s *stage) release(d keptDesktop, a goal.Attempt) {

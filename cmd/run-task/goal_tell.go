@@ -74,8 +74,9 @@ func (c *goalCommand) tellValid(out *console, goals []*goal.Goal) {
 	}
 	all := []valid{}
 	for _, g := range goals {
-		if all = append(all, valid{g.Name, g.File, g.NeedsModel}); !c.json {
-			out.say("ok  %s (%s)%s", excerpt.Line(g.Name), excerpt.Line(g.File), map[bool]string{true: ", needs a model"}[g.NeedsModel])
+		needsModel := len(g.WithoutModel()) > 0
+		if all = append(all, valid{g.Name, g.File, needsModel}); !c.json {
+			out.say("ok  %s (%s)%s", excerpt.Line(g.Name), excerpt.Line(g.File), map[bool]string{true: ", needs a model"}[needsModel])
 		}
 	}
 	if c.json {
@@ -95,6 +96,10 @@ func (c *goalCommand) tellEnded(out *console, r goalResult, isAlone bool) {
 	case report.Flaky:
 		out.annotate(annotation{"warning", "Flaky: " + r.Name, r.File, notation.Place{Line: r.Earlier[0].Line}, r.Earlier[0].Error}, c.json)
 	}
+	if r.Recipe == loop.Repaired {
+		repair := fault.New(fault.Usage, "its recipe did not fit, and the model has repaired it; the report has the diff")
+		out.annotate(annotation{"warning", "Repaired: " + r.Name, r.File, notation.Place{}, repair}, c.json)
+	}
 	tellRows(out, r.Rows)
 	if isAlone || r.Outcome == report.Failed {
 		out.ending(r.Result)
@@ -104,6 +109,9 @@ func (c *goalCommand) tellEnded(out *console, r goalResult, isAlone bool) {
 	}
 	outcome := out.verdict(string(r.Outcome), r.Outcome != report.Failed)
 	line := fmt.Sprintf("%s  %s (%s, %s)", outcome+strings.Repeat(" ", len(report.Failed)-len(r.Outcome)), excerpt.Line(r.Name), excerpt.Line(r.File), seconds(r.Time.Total))
+	if r.Recipe != "" {
+		line += out.faint(", recipe " + string(r.Recipe))
+	}
 	switch {
 	case isAlone && r.Outcome != report.Flaky:
 	case c.json:

@@ -13,6 +13,7 @@ import (
 )
 
 func (c *console) announce(model providers.Traits) {
+	c.idle()
 	fmt.Fprintf(c, "%s will see the task's windows\n", describeModel(model))
 	if model.Assumed {
 		fmt.Fprintln(c, c.faint(fmt.Sprintf("its points are assumed to be in %s; --coordinates says otherwise", model.Coordinates)))
@@ -26,6 +27,9 @@ func (c *console) progress(e loop.Event) {
 		c.step(*e.Step)
 	case e.Notice != "":
 		c.notice(e.Notice)
+	case e.Recipe != "":
+		c.idle()
+		fmt.Fprintln(c, "    ", excerpt.Line(e.Recipe))
 	default:
 		c.busy(e.Busy)
 	}
@@ -98,11 +102,16 @@ func lastLine(r loop.Result, status string) string {
 		if !slices.ContainsFunc(r.Checks, func(v loop.Verdict) bool { return !v.HeldBefore }) {
 			why += ", as before the first action"
 		}
+	case loop.ByReplay:
+		why = "the recipe's end state holds; --expect is surer"
 	case loop.ByModel:
 		why = "by the model's separate look; --expect is surer"
 	}
 	if why != "" {
 		status += " (" + why + ")"
+	}
+	if r.ModelCalls == 0 && r.Recipe == loop.Replayed {
+		return fmt.Sprintf("%s: a replay of %s, no model call, %s", status, count(len(r.Steps), "step"), seconds(r.Time.Total))
 	}
 	if r.ModelCalls == 0 {
 		return fmt.Sprintf("%s: %s, no model call, %s", status, count(len(r.Steps), "step"), seconds(r.Time.Total))

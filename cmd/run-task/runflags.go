@@ -19,9 +19,26 @@ import (
 // runOptions holds what a task and a goal both take.
 type runOptions struct {
 	options
-	secrets []string
-	limits  loop.Limits
-	confirm bool
+	secrets          []string
+	limits           loop.Limits
+	confirm          bool
+	noReplay, frozen bool
+}
+
+func (o *runOptions) addReplayFlags(command *cobra.Command) {
+	command.Flags().BoolVar(&o.noReplay, "no-replay", false, "use no recipe, word or hint of earlier runs")
+	command.Flags().BoolVar(&o.frozen, "frozen", false, "only replay: ask no model, learn nothing, and fail where a recipe does not fit")
+	command.MarkFlagsMutuallyExclusive("no-replay", "frozen")
+}
+
+func (o *runOptions) replay() loop.Replay {
+	switch {
+	case o.noReplay:
+		return loop.NoReplay
+	case o.frozen:
+		return loop.Frozen
+	}
+	return ""
 }
 
 func (o *runOptions) addPolicyFlags(flags *pflag.FlagSet) {
@@ -54,7 +71,7 @@ func (o *runOptions) baseTask() (loop.Task, error) {
 	}
 	task := loop.Task{
 		Launch: o.launch, Windows: o.windows, Exclude: o.Exclude, Limits: o.limits,
-		Allow: o.Allow, Confirm: o.confirm, Secrets: map[string]string{},
+		Allow: o.Allow, Confirm: o.confirm, Secrets: map[string]string{}, Replay: o.replay(),
 	}
 	for i, name := range o.secrets {
 		if task.Secrets[name] = os.Getenv(name); task.Secrets[name] == "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,8 @@ func newRootCommand(out *console) *cobra.Command {
 	c.addWindowFlags(flags)
 	c.addPolicyFlags(flags)
 	flags.BoolVar(&c.dryRun, "dry-run", false, "show the first plan, and send nothing")
+	c.addReplayFlags(root)
+	root.MarkFlagsMutuallyExclusive("dry-run", "frozen")
 	c.addDesktopFlags(flags)
 	c.addModelFlags(flags)
 	c.addLimitFlags(flags)
@@ -86,13 +89,13 @@ func (c *taskCommand) run(ctx context.Context, out *console, goal string) error 
 		return err
 	}
 	defer out.close(d)
-	model, err := c.connect(ctx, out)
-	if err != nil {
-		return err
-	}
-	out.announce(model.Traits())
-
+	model := c.lateModel(ctx, out, new(sync.Once))
 	agent := c.agent(d, model, out)
+	if task.Replay != loop.Frozen && !agent.HasRecipe(ctx, task) { // a model that is missing is better found before an app starts
+		if _, err := model(); err != nil {
+			return err
+		}
+	}
 	result, _ := agent.Run(ctx, task) // the result carries the error
 	out.result(result, c.json)
 	return exitStatus(exitCode(result))

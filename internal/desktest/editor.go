@@ -28,7 +28,7 @@ type GoalSet struct {
 
 func (r Runner) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(r.Context(), r.Program, args...)
-	command.Env = append(os.Environ(), "RUN_TASK_HOME="+r.Home, "GITHUB_ACTIONS=")
+	command.Env = append(os.Environ(), "RUN_TASK_HOME="+r.Home, "GITHUB_ACTIONS=", "CI=1")
 	for _, prefix := range []string{"RUN_TASK_", "VISION_"} { // no model is to be reached
 		command.Env = append(command.Env, prefix+"PROVIDER=", prefix+"MODEL=", prefix+"BASE_URL=")
 	}

@@ -161,6 +161,21 @@ func describeEdit(was, now []rune) string {
 	return "has " + excerpt.Quote(string(now), longestQuote) + " in place of " + excerpt.Quote(string(was), longestQuote)
 }
 
+// OnlyTookFocus reports whether a click has done nothing but take the keyboard from a field to its button.
+func (o Outcome) OnlyTookFocus() bool {
+	const margin, tolerated = 6, 40
+	was, now, button := o.From, o.Left, o.Element
+	if o.Action.Verb != action.Click || button == nil || !button.IsButton() || now == nil || was.Focused() == nil || !slices.Equal(layout(was), layout(now)) {
+		return false
+	}
+	isSame := slices.EqualFunc(was.Elements, now.Elements, func(a, b som.Element) bool {
+		return a.Name == b.Name && a.Value == b.Value && a.Bounds == b.Bounds && (a.State^b.State)&^(platform.Focused|platform.Default) == 0
+	})
+	everywhere, _ := was.PixelsDiffering(now, was.Window.Bounds, button.Bounds.Inset(-margin))
+	inField, _ := was.PixelsDiffering(now, was.Focused().Bounds.Inset(-margin), button.Bounds.Inset(-margin))
+	return isSame && everywhere-inField <= tolerated
+}
+
 // redrawn says where more has changed than a caret and the look of the button under the pointer, or returns "".
 func redrawn(before, after *som.Frame, aimedAt *som.Element) string {
 	const caret = 40

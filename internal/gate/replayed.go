@@ -21,11 +21,11 @@ type Replayed struct {
 }
 
 // settleAsExpected takes one look, and waits for quiet only if that is not enough.
-// A browser's tree, and a window that has just come, may still move.
+// A browser's tree and a window that has just come may still move, and a dialog often acts on a timer.
 func (g *Gate) settleAsExpected(ctx context.Context, holds func(*som.Frame) bool, from *som.Frame, changed <-chan struct{}) (*som.Frame, time.Duration, error) {
 	const nextPaint = 40 * time.Millisecond
 	began := time.Now()
-	if !from.Lags && g.Workspace.Responds(ctx, from.Window) && workspace.Await(ctx, changed, nextPaint) {
+	if !from.Lags && from.Window.Owner == 0 && g.Workspace.Responds(ctx, from.Window) && workspace.Await(ctx, changed, nextPaint) {
 		waited := time.Since(began)
 		after, err := g.Workspace.LookAfresh(ctx)
 		if err != nil || holds(after) && slices.Equal(layout(from), layout(after)) {

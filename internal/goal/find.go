@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/recipe"
 )
 
 // Find returns the goal files at paths, each once: files as they are named, and in
-// folders, all YAML and JSON files at any depth, apart from what begins with . or _.
+// folders, all YAML and JSON files at any depth, apart from recipes and what begins with . or _.
 func Find(paths []string) ([]string, error) {
 	f := finder{seen: map[string]bool{}}
 	for _, path := range paths {
@@ -19,9 +20,12 @@ func Find(paths []string) ([]string, error) {
 		if err := f.visit(path, true); err != nil {
 			return nil, fault.New(fault.Usage, "cannot read the folder %s: %w", path, err)
 		}
-		if f.met == before {
-			return nil, fault.New(fault.Usage, "%s has no .yaml, .yml or .json file", path).WithHint("run-task goal --new %s writes one", filepath.Join(path, "first.yaml"))
+		if f.met == before && (len(paths) == 1 || !strings.HasSuffix(path, recipe.FileSuffix)) { // a shell's *.yaml names recipes too
+			return nil, fault.New(fault.Usage, "%s has no goal: a .yaml, .yml or .json file that is no recipe", path).WithHint("run-task goal --new %s writes one", filepath.Join(path, "first.yaml"))
 		}
+	}
+	if len(f.files) == 0 {
+		return nil, fault.New(fault.Usage, "these files are recipes, and no goals")
 	}
 	return f.files, nil
 }
@@ -36,7 +40,7 @@ type finder struct {
 func (f *finder) visit(path string, isNamed bool) error {
 	info, err := os.Stat(path)
 	isFolder, resolved := err == nil && info.IsDir(), realPath(path)
-	if !isFolder && !isNamed && !isGoalName(path) {
+	if !isFolder && (!isNamed && !isGoalName(path) || strings.HasSuffix(path, recipe.FileSuffix)) {
 		return nil
 	}
 	if f.seen[resolved] || !isFolder {

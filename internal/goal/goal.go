@@ -31,8 +31,6 @@ type Goal struct {
 	File string
 	// Secrets is the names of the environment variables that it needs.
 	Secrets []string
-	// NeedsModel is set if it has a sentence to carry out or to judge.
-	NeedsModel bool
 
 	text string
 	root *notation.Node
@@ -40,6 +38,9 @@ type Goal struct {
 	path    string
 	given   Given
 	hasRows bool
+	// sentences are to be carried out, and judged has the steps that a model must judge.
+	sentences []sentence
+	judged    []*notation.Node
 }
 
 // Given is what goals get from outside their files.
@@ -86,7 +87,7 @@ func Load(file string, given Given) (*Goal, []Mistake) {
 	if len(v.Mistakes) > 0 {
 		return nil, g.locate(v.Mistakes...)
 	}
-	g.Name, g.Secrets, g.NeedsModel, g.hasRows = s.name, s.secrets, v.needsModel, v.hasRows
+	g.Name, g.Secrets, g.hasRows = s.name, s.secrets, v.hasRows
 	return g, nil
 }
 
@@ -108,6 +109,9 @@ func (g *Goal) locate(found ...notation.Mistake) (mistakes []Mistake) {
 	}
 	return mistakes
 }
+
+// MayAskModel reports whether the goal has a sentence to carry out or to judge.
+func (g *Goal) MayAskModel() bool { return len(g.sentences)+len(g.judged) > 0 }
 
 // Uses reports whether the goal declares a variable or refers to it.
 func (g *Goal) Uses(name string) bool {

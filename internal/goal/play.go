@@ -161,7 +161,7 @@ func (p *play) take(ctx context.Context, n *notation.Node, s step) error {
 		case s.exact.Verb != "":
 			return p.act(ctx, s)
 		}
-		return true, p.perform(ctx, s)
+		return true, p.perform(ctx, n, s)
 	})
 }
 
@@ -188,7 +188,7 @@ func (p *play) act(ctx context.Context, s step) (mayHaveSent bool, err error) {
 }
 
 // perform carries out a sentence or a command, within its own time.
-func (p *play) perform(ctx context.Context, s step) error {
+func (p *play) perform(ctx context.Context, n *notation.Node, s step) error {
 	limited := ctx
 	if s.timeout > 0 {
 		var cancel context.CancelFunc
@@ -198,7 +198,7 @@ func (p *play) perform(ctx context.Context, s step) error {
 	}
 	var err error
 	if s.sentence != "" {
-		err = p.session.Do(limited, s.sentence, s.checks...)
+		err = p.session.DoAs(limited, p.templateOf(n.Get("do")), s.sentence, s.checks...)
 	} else {
 		err = p.session.Exec(limited, p.command(s.command))
 	}

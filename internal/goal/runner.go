@@ -33,6 +33,8 @@ type Runner struct {
 	// Resume leaves out the rows that a goal's last run has entered.
 	Resume bool
 	Unsure Unsure
+	// InCI freezes each goal that has its recipes, unless Update is set.
+	InCI, Update bool
 	// KeepOnFailure leaves the workdir of an attempt that failed.
 	KeepOnFailure bool
 	// Ended, which may be nil, hears of each goal's attempts, one goal at a time.
@@ -126,7 +128,7 @@ func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *pl
 	task, own, app := r.Task, p.script.limits, p.script.first(g)
 	task.Goal, task.Env, task.Dir, task.Allow = g.Name, app.Env, app.Dir, slices.Concat(task.Allow, p.script.allow)
 	task.Limits = loop.Limits{Steps: cmp.Or(task.Limits.Steps, own.Steps), Time: cmp.Or(task.Limits.Time, own.Time), Tokens: cmp.Or(task.Limits.Tokens, own.Tokens)}
-	task.Secrets = r.secretsOf(g)
+	task.Secrets, task.Replay, task.RecipeFile = r.secretsOf(g), r.ReplayOf(g), r.recipeFileOf(g)
 	secrets, _ := secret.NewSet(task.Secrets) // Lead refuses bad ones
 	p.shared, p.redact = app, secrets.Redact
 	p.secrets = slices.Collect(maps.Keys(task.Secrets))
@@ -137,6 +139,11 @@ func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *pl
 		}
 		return p.run(ctx)
 	})
+	if result.Status == loop.Completed && task.RecipeFile != "" && (r.Update || result.Recipe == loop.Learned || result.Recipe == loop.Repaired) {
+		if err := g.dropStaleRecipes(); err != nil && agent.Progress != nil {
+			agent.Progress(loop.Event{Notice: err.Error()})
+		}
+	}
 	return Attempt{Result: result, Line: p.failedAt, Rows: p.rows}
 }
 

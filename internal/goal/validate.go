@@ -15,7 +15,7 @@ import (
 // A validator decodes every step before any is taken, with what only a run will know left open.
 type validator struct {
 	*reader
-	needsModel, hasCheck, hasRows bool
+	hasCheck, hasRows bool
 	// mayHaveMadeFiles is set once a file that is missing now may be there in a run.
 	mayHaveMadeFiles bool
 }
@@ -48,7 +48,12 @@ func (v *validator) steps(nodes []*notation.Node) {
 	for _, n := range nodes {
 		s := v.step(n)
 		v.hasCheck = v.hasCheck || n.Get("expect") != nil
-		v.needsModel = v.needsModel || s.needsModel()
+		if s.sentence != "" {
+			v.goal.addSentence(n.Get("do"))
+		}
+		if s.isJudged() {
+			v.goal.judged = append(v.goal.judged, n)
+		}
 		switch name := s.exact.As; {
 		case s.each != nil:
 			v.hasRows = true
@@ -63,8 +68,8 @@ func (v *validator) steps(nodes []*notation.Node) {
 	}
 }
 
-func (s step) needsModel() bool {
-	return s.sentence != "" || slices.ContainsFunc(s.checks, action.Check.NeedsModel) || s.exact.Guard != nil && s.exact.Guard.NeedsModel()
+func (s step) isJudged() bool {
+	return slices.ContainsFunc(s.checks, action.Check.NeedsModel) || s.exact.Guard != nil && s.exact.Guard.NeedsModel()
 }
 
 // isTaken leaves out a name from outside, which may be meant for another goal of the set.

@@ -140,15 +140,16 @@ func (s Step) forModel(why string) Step {
 func (c *compiler) finish(answer string) *Recipe {
 	r := &Recipe{App: c.First.Window.App, Answer: answer}
 	known := c.settleValues(r)
-	pattern := func(template string) string {
-		if template = abstract(template, known); len(c.unsaid) > 0 {
-			template = c.withoutUnsaid(template)
-		}
-		return withoutPaths(template)
-	}
-	for _, d := range c.drafts {
+	read := map[string]string{}
+	pattern := func(template string) string { return withoutPaths(c.withoutUnsaid(abstract(abstract(template, known), read))) }
+	for i, d := range c.drafts {
 		for _, s := range d.reads {
 			r.Steps = append(r.Steps, c.general(s, known, pattern))
+		}
+		for name, text := range c.kept {
+			if c.readAt[name] < i && c.used[name] {
+				read[name] = text
+			}
 		}
 		if !d.isFolded {
 			r.Steps = append(r.Steps, c.general(d.Step, known, pattern))

@@ -56,7 +56,9 @@ func (c *compiler) effects(d *draft, was *som.Frame) (facts []Fact) {
 	if was == nil || now.Window.ID == 0 || d.Verb == action.Scroll || d.Verb == action.Hover || d.Verb == action.Focus {
 		return facts
 	}
-	results := slices.Concat(c.statesSet(d, was, now), c.textsShown(d, was, now))
+	states := c.statesSet(d, was, now)
+	isOwn := func(fact Fact) bool { return fact.Target == d.Target || fact.Text != "" }
+	results := slices.Concat(only(states, isOwn), c.textsShown(d, was, now), only(states, func(fact Fact) bool { return !isOwn(fact) }))
 	if len(results) == 0 && now.Window.ID == before.Window.ID && len(facts) == 0 && changedText.holds(now, was) && d.Verb != action.SaveAs {
 		return []Fact{changedText}
 	}
@@ -114,7 +116,7 @@ func (c *compiler) appendOf(facts []Fact, fact Fact, f *som.Frame, e *som.Elemen
 }
 
 func sameElement(e *som.Element, in *som.Frame) *som.Element {
-	if i := slices.IndexFunc(in.Elements, func(other som.Element) bool { return other.Ref == e.Ref && other.Role == e.Role }); i >= 0 {
+	if i := slices.IndexFunc(in.Elements, func(other som.Element) bool { return e != nil && other.Ref == e.Ref && other.Role == e.Role }); i >= 0 {
 		return &in.Elements[i]
 	}
 	return nil

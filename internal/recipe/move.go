@@ -76,6 +76,8 @@ func isIdle(m Move, later []Move, sentence string, keepsIdle bool) bool {
 		return true
 	case keepsIdle || len(later) == 0 || m.Action.Text != "":
 		return false
+	case later[0].Action.Target.IsZero() && verb == action.Click && m.After != nil && m.After.Focused() != nil && m.After.Focused() == sameElement(m.At, m.After):
+		return false // the next keys go where it has put the focus
 	case verb == action.Press:
 		return !strings.Contains(keys, "+")
 	}

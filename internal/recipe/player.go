@@ -225,7 +225,9 @@ func (p *Player) wayBehind(f *som.Frame) int {
 
 // Settled returns the test of whether a step has had its effect, or nil where only quiet can tell.
 func (p *Player) Settled(cue *Cue, before *som.Frame) func(*som.Frame) bool {
-	if next, _ := p.peek(1); len(cue.After) == 0 || next.Verb == action.Read || allHold(cue.After, before, before) {
+	next, _ := p.peek(1)
+	showsNothing := len(cue.After) == 0 && len(p.queue) > 1 && (cue.Verb == action.Click || cue.Verb == action.Press)
+	if next.Verb == action.Read || allHold(cue.After, before, before) && !showsNothing {
 		return nil
 	}
 	return func(f *som.Frame) bool { return allHold(cue.After, f, before) }

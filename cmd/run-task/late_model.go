@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"sync"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/providers"
+)
+
+// A lateModel connects at its first use.
+type lateModel func() (*providers.Client, error)
+
+func (connect lateModel) Traits() providers.Traits {
+	client, err := connect()
+	if err != nil {
+		return providers.TraitsOf(nil)
+	}
+	return client.Traits()
+}
+
+func (connect lateModel) Ask(ctx context.Context, request providers.Request) (providers.Reply, error) {
+	client, err := connect()
+	if err != nil {
+		return providers.Reply{}, fault.New(fault.Provider, "%w", err)
+	}
+	return client.Ask(ctx, request)
+}
+
+// lateModel names the model to the person when it connects, once for all that share announced.
+func (o *options) lateModel(ctx context.Context, out *console, announced *sync.Once) lateModel {
+	return sync.OnceValues(func() (*providers.Client, error) {
+		client, err := o.connect(ctx, out)
+		if err == nil {
+			announced.Do(func() { out.announce(client.Traits()) })
+		}
+		return client, err
+	})
+}
