@@ -28,8 +28,12 @@ func (g *Gate) settleAsExpected(ctx context.Context, holds func(*som.Frame) bool
 	if !from.Lags && from.Window.Owner == 0 && g.Workspace.Responds(ctx, from.Window) && workspace.Await(ctx, changed, nextPaint) {
 		waited := time.Since(began)
 		after, err := g.Workspace.LookAfresh(ctx)
-		if err != nil || holds(after) && slices.Equal(layout(from), layout(after)) {
-			return after, waited, err
+		if err != nil {
+			return nil, waited, err
+		}
+		if holds(after) && slices.Equal(layout(from), layout(after)) {
+			g.Workspace.Trust(after)
+			return after, waited, nil
 		}
 	}
 	waited := time.Since(began)

@@ -39,7 +39,7 @@ func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
 	if err := ws.crash(ctx, front.ID == 0); err != nil {
 		return nil, err
 	}
-	if ws.last != nil && ws.last.Window == front && ws.last.Gap != platform.Hung && !isClosed(ws.last.Changed()) {
+	if ws.last != nil && ws.last.Window == front && ws.last.Gap != platform.Hung && (!isClosed(ws.last.Changed()) || time.Now().Before(ws.trustedUntil)) {
 		return ws.last, nil
 	}
 	frame, err := som.Observe(ctx, ws.Desktop, stack, front)
@@ -73,8 +73,15 @@ func (ws *Workspace) learnModal(f *som.Frame) (isNews bool) {
 
 // LookAfresh is Look for when the tree may have changed without any painting.
 func (ws *Workspace) LookAfresh(ctx context.Context) (*som.Frame, error) {
-	ws.last = nil
+	ws.last, ws.trustedUntil = nil, time.Time{}
 	return ws.Look(ctx)
+}
+
+// Trust lets a frame that has just been taken, and is as it was expected, serve although the app is still painting.
+// It does so for less time than another look would take, and would be out of date by.
+func (ws *Workspace) Trust(f *som.Frame) {
+	const moment = 15 * time.Millisecond
+	ws.last, ws.trustedUntil = f, time.Now().Add(moment)
 }
 
 // Yield waits for as long as the person is using the desktop, and reports whether

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/policy"
@@ -55,8 +56,9 @@ type Workspace struct {
 	launched []launch
 	// modal has the dialogs whose app says that they are, which some window managers do not pass on.
 	modal map[identity]bool
-	// last is the last frame, which serves until the screen changes.
-	last *som.Frame
+	// last is the last frame, which serves until the screen changes, and in any case until trustedUntil.
+	last         *som.Frame
+	trustedUntil time.Time
 	// lastOpen is the last frame that had a window, and lastStanding is that window's.
 	lastOpen     *som.Frame
 	lastStanding standing
