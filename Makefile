@@ -31,6 +31,9 @@ bench: build
 	@scripts/install.sh test
 	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
 
+LEFT ?= 128
+RIGHT ?= 46
+
 demo: build
 	@scripts/install.sh demo
-	bin/run-task --headless --launch galculator --expect '{text: "437"}' "Work out 23 times 19"
+	@scripts/demo.sh bin/run-task '$(LEFT)' '$(RIGHT)'

@@ -95,6 +95,9 @@ func (r *run) reflectOn(ctx context.Context, err error) {
 		l.outline = strings.TrimPrefix(excerpt.Cut(l.outline, 350)+"; "+cmp.Or(r.diagnosis.Summary, string(Unstarted(err).Reason)), "; ")
 		return
 	}
+	if l.Name != "" && r.task.RecipeFile == "" && r.task.Replay == NoReplay { // a goal's file is to stay as it is
+		return
+	}
 	last, err := r.workspace.Look(ctx)
 	if err != nil || r.journal.flaw != "" {
 		r.tell(Event{Recipe: "no recipe is made, since " + cmp.Or(r.journal.flaw, "the window could not be seen at the end")})

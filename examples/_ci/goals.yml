@@ -33,7 +33,7 @@ jobs:
         run: >
           run-task goal goals/ --headless --parallel 2 --shard ${{ matrix.shard }}/2
           --retries 1 --timeout 5m --junit reports/junit.xml --reports reports/
-        # Exact steps need no model. For `do` steps, set one:
+        # Exact steps and committed recipes need no model. For a `do` step with no recipe, set one:
         # env:
         #   RUN_TASK_PROVIDER: anthropic
         #   RUN_TASK_API_KEY: ${{ secrets.MODEL_KEY }}
