@@ -34,8 +34,6 @@ func (r *run) replay(ctx context.Context) (*claim, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case drift != nil && r.handover != nil: // the model is still at it
-			return nil, nil
 		case drift != nil:
 			return nil, r.handOver(drift)
 		case cue == nil:
@@ -102,6 +100,9 @@ func (r *run) skipped(cue recipe.Cue) {
 
 // handOver tells the model where the recipe has stopped. With no model to tell, that ends the run.
 func (r *run) handOver(cause error) error {
+	if r.handover != nil { // the model is at it already
+		return nil
+	}
 	found, isPlanned := fault.From(cause), errors.Is(cause, recipe.ErrModelStep)
 	r.handover = end(Drift, "the recipe does not fit: %s", found.Message).WithEvidence(found.Evidence...)
 	if r.lesson.hasFailed = r.lesson.hasFailed || !isPlanned; isPlanned {

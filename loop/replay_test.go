@@ -85,8 +85,12 @@ func TestReplayTakesOtherValuesAndReadsTheAnswerAgain(t *testing.T) {
 
 func TestReplayRunsChecksAfreshAndIsReplacedOnlyWhenVerified(t *testing.T) {
 	dir := t.TempDir()
-	task := func(note, file string) string { return fmt.Sprintf("Write %q and save it as %s", note, filepath.Join(dir, file)) }
-	check := func(note, file string) string { return fmt.Sprintf("{file: %s, equals: %s}", filepath.Join(dir, file), note) }
+	task := func(note, file string) string {
+		return fmt.Sprintf("Write %q and save it as %s", note, filepath.Join(dir, file))
+	}
+	check := func(note, file string) string {
+		return fmt.Sprintf("{file: %s, equals: %s}", filepath.Join(dir, file), note)
+	}
 	save := func(file string) string {
 		return fmt.Sprintf(`"action": "save_as", "path": %q`, filepath.Join(dir, file))
 	}

@@ -12,7 +12,7 @@ var (
 	// fillers say nothing of their own in an answer.
 	fillers       = strings.Fields("the a an is are was it its of to in and result answer equals shows says 是 为 的 了 结 果 答 案 等 于")
 	questionWords = strings.Fields(`what which who whose when where why how whether tell read report say answer find count look
-		welche wie wer wann quel quelle combien qué cuál cuánto 什么 多少 哪 几 谁 吗 告诉 是否 查`)
+		welche wie wer wann quel quelle combien qué cuál 什么 多少 哪 几 谁 吗 告诉 是否 查`)
 )
 
 func isFiller(w string) bool { return slices.Contains(fillers, w) }

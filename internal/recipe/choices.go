@@ -119,9 +119,9 @@ func (c *compiler) guardUpTo(last int, kind Kind) {
 			continue
 		}
 		fact := Fact{Kind: kind, Text: digest(texts(f)...)}
-		// A dialog that is only sent away, such as a tip, may say something else each time.
+		isTip := i == 0 && i < last && d.closesDialog() // it may say something else each time
 		isOwnWork := i > 0 && c.drafts[i-1].entered() != "" && !strings.Contains(c.drafts[i-1].Text, "\n") && kind == sameText
-		if fact != held && !isOwnWork && !(i == 0 && d.closesDialog() && i < last) && !slices.Contains(d.Before, fact) {
+		if fact != held && !isOwnWork && !isTip && !slices.Contains(d.Before, fact) {
 			d.Before = append(d.Before, fact)
 		}
 		held = fact

@@ -118,7 +118,7 @@ func (c *compiler) stepOf(m *Move) Step {
 	case len(f.Marks) == 0 && s.needsWindow() && f.Gap != "":
 		return s.forModel("the window tells nothing of what it shows")
 	}
-	s.Spell = s.Verb == action.Click && f.IsKeypad() && e.IsButton() && len(e.Name) == 1 && strings.Contains("0123456789.", e.Name)
+	s.Spell = s.Verb == action.Click && f.IsKeypad() && e.IsButton() && len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.")
 	return s
 }
 
@@ -141,7 +141,9 @@ func (c *compiler) finish(answer string) *Recipe {
 	r := &Recipe{App: c.First.Window.App, Answer: answer}
 	known := c.settleValues(r)
 	read := map[string]string{}
-	pattern := func(template string) string { return withoutPaths(c.withoutUnsaid(abstract(abstract(template, known), read))) }
+	pattern := func(template string) string {
+		return withoutPaths(c.withoutUnsaid(abstract(abstract(template, known), read)))
+	}
 	for i, d := range c.drafts {
 		for _, s := range d.reads {
 			r.Steps = append(r.Steps, c.general(s, known, pattern))

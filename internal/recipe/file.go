@@ -43,8 +43,8 @@ func Save(file string, recipes []*Recipe) error {
 	if len(recipes) == 0 {
 		return cannotSave(file, os.Remove(file))
 	}
-	if real, err := filepath.EvalSymlinks(file); err == nil {
-		file = real
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		file = resolved
 	}
 	slices.SortStableFunc(recipes, func(a, b *Recipe) int { return strings.Compare(a.Task, b.Task) })
 	draft, err := os.CreateTemp(filepath.Dir(file), "."+filepath.Base(file)+"-*")

@@ -17,7 +17,7 @@ func (p *Player) Witness(m Move) {
 		cue, _ := p.peek(i)
 		if cue.Rows == "" && !p.queue[i].Spell && (cue.resembles(m) || i == 0 && cue.isBroughtAbout(m)) {
 			p.queue, cue.After = p.queue[i:], only(cue.After, func(fact Fact) bool { return fact.Target != cue.Target || fact.Target.IsZero() }) // it may have another name
-			_ = p.Sent(&cue, m) // with an error, it is lost
+			_ = p.Sent(&cue, m)                                                                                                                  // with an error, it is lost
 			return
 		}
 		if !cue.onlyLeads() && (!cue.closesDialog() || cue.Place.isInFront(m.Before)) {

@@ -138,7 +138,7 @@ func (c *compiler) wasShown(words []string, before int) bool {
 			continue
 		}
 		for _, w := range wordsOf(strings.Join(textsWhere(m.Before, func(e *som.Element) bool { return m.Before.WindowOf(e).Kind != platform.Popup }), " ")) {
-			if slices.Contains(words, w) && !slices.Contains(own, w) && !(w == "0" && m.Before.IsKeypad()) && !isFiller(w) {
+			if slices.Contains(words, w) && !slices.Contains(own, w) && (w != "0" || !m.Before.IsKeypad()) && !isFiller(w) {
 				return true
 			}
 		}
