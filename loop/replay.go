@@ -175,5 +175,5 @@ func (r *run) beginReplay(from *recipe.Recipe) {
 	r.player = from.Play(r.lesson.Sentence)
 	r.player.Skipped = r.skipped
 	r.result.Recipe = cmp.Or(r.result.Recipe, Replayed)
-	r.news(trace.RecipeBegun, "replaying what "+excerpt.Cut(excerpt.Line(cmp.Or(from.LearnedBy, "a model")), 80)+" worked out earlier", "")
+	r.news(trace.RecipeBegun, "it was learned from the model "+excerpt.Quote(cmp.Or(from.LearnedBy, "unknown"), 80), "")
 }
