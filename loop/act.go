@@ -27,6 +27,7 @@ func (r *run) act(ctx context.Context, frame *som.Frame, plan planner.Plan) (*cl
 		}
 		switch a.Verb {
 		case action.Done, action.Fail:
+			a.Text = r.gate.WithKept(a.Text)
 			if i > 0 {
 				return claimOf(a, plan.Note), nil
 			}
@@ -82,7 +83,8 @@ func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Out
 	step := r.record(outcome, Step{Note: note, Source: string(order.Origin), Diagnosis: string(r.diagnosis.Class)})
 	r.history.step(len(r.ownSteps()), step)
 	if move := r.note(outcome, nil); r.player != nil {
-		if r.player.Witness(move); !r.player.MayResume() || r.journal.flaw != "" {
+		r.player.Witness(move)
+		if !r.player.MayResume() || r.journal.flaw != "" {
 			r.player = nil
 		}
 	}

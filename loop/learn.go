@@ -88,29 +88,45 @@ func (r *run) hints(ctx context.Context) []string {
 // reflectOn makes the lesson of a sentence that has ended with err.
 func (r *run) reflectOn(ctx context.Context, err error) {
 	l := r.lesson
-	if l.isDone = err == nil; r.tally.plans == 0 {
-		return
+	l.isDone = err == nil
+	leavesFile := l.Name != "" && r.task.RecipeFile == "" && r.task.Replay == NoReplay
+	switch {
+	case r.tally.plans == 0:
+	case err != nil:
+		l.outline = strings.TrimPrefix(excerpt.Cut(r.journal.outline(), 350)+"; "+cmp.Or(r.diagnosis.Summary, string(Unstarted(err).Reason)), "; ")
+	case leavesFile:
+		l.outline = r.journal.outline()
+	default:
+		l.outline, l.now = r.journal.outline(), r.compile(ctx)
 	}
-	if l.outline = r.journal.outline(); err != nil {
-		l.outline = strings.TrimPrefix(excerpt.Cut(l.outline, 350)+"; "+cmp.Or(r.diagnosis.Summary, string(Unstarted(err).Reason)), "; ")
-		return
+	if l.now != nil && len(r.expect) > 0 {
+		r.memory.fresh = append([]*recipe.Recipe{l.now}, slices.DeleteFunc(r.memory.fresh, func(other *recipe.Recipe) bool { return other.Task == l.now.Task })...)
 	}
-	if l.Name != "" && r.task.RecipeFile == "" && r.task.Replay == NoReplay { // a goal's file is to stay as it is
-		return
-	}
+}
+
+// compile returns nil where the sentence has taught nothing that would do again.
+func (r *run) compile(ctx context.Context) *recipe.Recipe {
+	l := r.lesson
 	last, err := r.workspace.Look(ctx)
 	if err != nil || r.journal.flaw != "" {
 		r.tell(Event{Recipe: "no recipe is made, since " + cmp.Or(r.journal.flaw, "the window could not be seen at the end")})
-		return
+		return nil
 	}
-	l.now = recipe.Compile(recipe.Lesson{Sentence: l.Sentence, Moves: r.journal.moves, First: r.first, Last: last, Answer: r.answer, KeepsIdle: l.wasRefuted})
-	l.now.LearnedBy = meter{r}.Traits().Model
-	switch {
-	case len(l.now.Steps) == 0 && l.Name == "": // it was done already, and next time may not be
-		l.now = nil
-	case len(r.expect) > 0:
-		r.memory.fresh = append([]*recipe.Recipe{l.now}, slices.DeleteFunc(r.memory.fresh, func(other *recipe.Recipe) bool { return other.Task == l.now.Task })...)
+	made := recipe.Compile(recipe.Lesson{
+		Sentence: l.Sentence, Moves: r.journal.moves, First: r.first, Last: last, Answer: r.answer, IsChecked: len(r.expect) > 0, FollowsRefuted: l.wasRefuted,
+	})
+	made.LearnedBy = meter{r}.Traits().Model
+	// The work was done already, or partly, and next time may not be.
+	hasActed := slices.ContainsFunc(r.journal.moves, func(m recipe.Move) bool { return m.Cue == nil && m.Action.Verb.Acts() })
+	isCutShort := l.was != nil && len(made.Steps) < len(l.was.Steps) && (!hasActed || len(made.Steps) == 0)
+	if isCutShort || len(made.Steps) == 0 && l.Name == "" {
+		return nil
 	}
+	return made
+}
+
+func (r *run) isVerified() bool {
+	return r.result.Status == Completed && r.result.Verified != Unverified
 }
 
 // remember stores what the run has taught, now that its result is known.
@@ -137,12 +153,13 @@ func (r *run) remember(ctx context.Context) {
 
 func (r *run) recordRun(ctx context.Context) {
 	const mostRecorded = 20
-	isVerified, recorded := r.result.Status == Completed, 0
-	run := experience.Run{Time: r.began, Task: r.task.Goal, Completed: isVerified, Reason: string(r.result.Reason)}
+	isCompleted, recorded := r.result.Status == Completed, 0
+	run := experience.Run{Time: r.began, Task: r.task.Goal, Completed: isCompleted, Reason: string(r.result.Reason)}
 	// That a person stopped it, or a server was down, says nothing of the way that it took.
 	isTelling := slices.Contains([]Reason{"", CheckFailed, GaveUp, Stuck, LimitReached}, r.result.Reason)
 	for _, l := range r.lessons {
-		if run.App = l.app; l.outline != "" && isTelling && l.isDone == isVerified && recorded < mostRecorded {
+		run.App = l.app
+		if l.outline != "" && isTelling && l.isDone == isCompleted && recorded < mostRecorded {
 			run := run
 			run.Task, run.Outline, recorded = l.Text, r.secrets.Redact(l.outline), recorded+1
 			r.memory.record(ctx, run, r.trace.Dir)
@@ -155,15 +172,14 @@ func (r *run) recordRun(ctx context.Context) {
 
 // settle keeps a new recipe if the run was verified, and otherwise scores the old one.
 func (r *run) settle(ctx context.Context, l *lesson) {
-	isVerified := r.result.Status == Completed && r.result.Verified != Unverified
-	if l.now != nil && isVerified {
+	if l.now != nil && r.isVerified() {
 		if diff := recipe.Diff(l.was, l.now); diff != "" || !l.wasPlayed {
 			r.keep(ctx, l, diff)
 			return
 		}
 	}
 	hasFailed := l.hasFailed || r.result.Reason == CheckFailed && l == r.lessons[len(r.lessons)-1]
-	if l.wasPlayed && r.result.Reason != Cancelled && (hasFailed || isVerified) && r.memory.score(ctx, l.was, !hasFailed) {
+	if l.wasPlayed && r.result.Reason != Cancelled && (hasFailed || r.isVerified()) && r.memory.score(ctx, l.was, !hasFailed) {
 		r.news(trace.RecipeRetired, "it has failed twice in three runs; the next verified run makes a new one", "")
 	}
 }
@@ -186,7 +202,9 @@ func (r *run) keep(ctx context.Context, l *lesson, diff string) {
 	}
 	if why := l.now.ModelStep(); why != "" {
 		text = "one step still needs the model, since " + why
-	} else if names := slices.Sorted(maps.Keys(l.now.Values)); len(names) > 0 {
+	} else if r.result.Verified == ByModel && l.now.NeedsLook() {
+		text = "its result does not show, so the next run needs --expect, or a look of the model's"
+	} else if len(l.now.Values) > 0 {
 		text += ", also with other values in " + excerpt.Quote(l.now.Task, 120)
 	}
 	if r.memory.file != "" {

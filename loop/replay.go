@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,9 +106,10 @@ func (r *run) handOver(cause error) error {
 	}
 	found, isPlanned := fault.From(cause), errors.Is(cause, recipe.ErrModelStep)
 	r.handover = end(Drift, "the recipe does not fit: %s", found.Message).WithEvidence(found.Evidence...)
-	if r.lesson.hasFailed = r.lesson.hasFailed || !isPlanned; isPlanned {
-		r.news(trace.RecipeBegun, found.Message, "")
+	if isPlanned {
+		r.tell(Event{Recipe: found.Message})
 	} else {
+		r.lesson.hasFailed = true
 		r.news(trace.RecipeDrifted, found.Message, "")
 	}
 	if err := r.withoutModel(r.handover); err != nil {
@@ -146,7 +148,8 @@ func (r *run) unrescued(err error) error {
 // endOfRecipe leaves the last word to the model, if some steps were always its own: there may be more of them this time.
 func (r *run) endOfRecipe() *claim {
 	player := r.player
-	if r.player, r.handover = nil, nil; r.lesson.was.ModelStep() != "" {
+	r.player, r.handover = nil, nil
+	if r.lesson.was.ModelStep() != "" {
 		return nil
 	}
 	return &claim{note: "the recipe was replayed", answer: player.Answer(), isOfRecipe: true, isProven: player.Proof() && r.tally.plans == 0}
@@ -173,7 +176,7 @@ func (r *run) news(event trace.RecipeEvent, text, diff string) {
 
 func (r *run) beginReplay(from *recipe.Recipe) {
 	r.player = from.Play(r.lesson.Sentence)
-	r.player.Skipped = r.skipped
+	r.player.Skipped, r.player.IsUndone = r.skipped, slices.Contains(r.atStart, failed)
 	r.result.Recipe = cmp.Or(r.result.Recipe, Replayed)
 	r.news(trace.RecipeBegun, "it was learned from the model "+excerpt.Quote(cmp.Or(from.LearnedBy, "unknown"), 80), "")
 }

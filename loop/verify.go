@@ -69,7 +69,8 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 		r.answer, r.isProven = c.answer, c.isProven
 		return true, nil
 	}
-	if r.player = nil; c.isOfRecipe {
+	r.player = nil
+	if c.isOfRecipe {
 		return false, r.refute(verdicts)
 	}
 	if r.tally.falseClaims++; r.tally.falseClaims == maxFalseClaims {

@@ -85,7 +85,7 @@ func (r *run) teach(ctx context.Context, w word, isRight bool) {
 
 // judgeWords lets the end of the run decide: an effect may have been the wrong one.
 func (r *run) judgeWords(ctx context.Context) {
-	isVerified := r.result.Status == Completed && r.result.Verified != Unverified
+	isVerified := r.isVerified()
 	if !isVerified && r.result.Reason != CheckFailed && r.result.Reason != Stuck {
 		return
 	}

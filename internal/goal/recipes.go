@@ -3,6 +3,7 @@ package goal
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,15 +17,21 @@ import (
 type sentence struct {
 	node *notation.Node
 	name string
+	// known has the variables whose values are known before a run.
+	known map[string]string
 }
 
 // addSentence gives one that stands twice a name of its own, since it meets another screen.
-func (g *Goal) addSentence(n *notation.Node) {
-	name := strings.TrimSpace(n.Text)
+func (r *reader) addSentence(n *notation.Node) {
+	g, name := r.goal, strings.TrimSpace(n.Text)
 	for slices.ContainsFunc(g.sentences, func(s sentence) bool { return s.name == name && s.node != n }) {
 		name += " (again)"
 	}
-	g.sentences = append(g.sentences, sentence{n, name})
+	g.sentences = append(g.sentences, sentence{n, name, r.valuesIn(n)})
+}
+
+func (s sentence) fits(r *recipe.Recipe, g *Goal) bool {
+	return recipe.Sentence{Name: s.name, Variables: s.known, Folders: map[string]string{"goaldir": filepath.Dir(g.path)}}.Choose([]*recipe.Recipe{r}) != nil
 }
 
 // RecipeFile is where the goal's recipes are, or will be.
@@ -43,6 +50,8 @@ func (g *Goal) WithoutModel() []Mistake {
 			r.Fail(s.node, fault.New(fault.Usage, "this sentence has no recipe that can be read: %w", skipped[0]).WithHint("%s", record))
 		case i < 0:
 			r.Fail(s.node, fault.New(fault.Usage, "this sentence has no recipe, and a frozen run asks no model").WithHint("%s", record))
+		case !s.fits(recipes[i], g):
+			r.Fail(s.node, fault.New(fault.Usage, "its recipe does not hold for these values").WithHint("see only: and values: in %s, or %s", g.RecipeFile(), record))
 		case recipes[i].ModelStep() != "":
 			r.Fail(s.node, fault.New(fault.Usage, "a step of its recipe needs a model, since %s", recipes[i].ModelStep()).
 				WithHint("say more in the sentence or write exact steps, and %s", record))
@@ -85,14 +94,19 @@ func (g *Goal) dropStaleRecipes() error {
 
 // templateOf tells the loop which parts of a do step's sentence are values.
 func (p *play) templateOf(n *notation.Node) loop.Template {
-	t := loop.Template{Values: map[string]string{}, Folders: map[string]string{"workdir": p.vars["workdir"].Text, "goaldir": p.vars["goaldir"].Text}}
+	t := loop.Template{Values: p.valuesIn(n), Folders: map[string]string{"workdir": p.vars["workdir"].Text, "goaldir": p.vars["goaldir"].Text}}
 	if i := slices.IndexFunc(p.goal.sentences, func(s sentence) bool { return s.node == n }); i >= 0 {
 		t.Name = p.goal.sentences[i].name
 	}
+	return t
+}
+
+func (r *reader) valuesIn(n *notation.Node) map[string]string {
+	values := map[string]string{}
 	for _, name := range notation.References(n) {
-		if value, err := p.lookUp(name); err == nil && !IsReserved(name) && !p.isKept(name) {
-			t.Values[name] = value.Text
+		if value, err := r.lookUp(name); err == nil && !value.Later && !IsReserved(name) && !r.isKept(name) {
+			values[name] = value.Text
 		}
 	}
-	return t
+	return values
 }

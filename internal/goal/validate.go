@@ -49,7 +49,7 @@ func (v *validator) steps(nodes []*notation.Node) {
 		s := v.step(n)
 		v.hasCheck = v.hasCheck || n.Get("expect") != nil
 		if s.sentence != "" {
-			v.goal.addSentence(n.Get("do"))
+			v.addSentence(n.Get("do"))
 		}
 		if s.isJudged() {
 			v.goal.judged = append(v.goal.judged, n)

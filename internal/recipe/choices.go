@@ -9,27 +9,48 @@ import (
 	"github.com/runtask/runtask/som"
 )
 
-// conditionalWords mark a task whose steps depend on what the window says.
-var conditionalWords = strings.Fields("if unless whether whichever depending otherwise wenn falls sinon если 如果 否则 若")
-
 // guardChoices finds the steps that the model chose for what it saw. Each then needs the window to show the same again.
 func (c *compiler) guardChoices() {
-	if slices.ContainsFunc(conditionalWords, func(w string) bool { return mentions(c.wording(), w) }) {
-		c.pinAll()
-		c.guardUpTo(len(c.drafts)-1, sameText)
+	if mentionsAny(c.wording(), conditionalWords) || c.goesThroughAll() {
+		c.holdToScreen(len(c.drafts) - 1)
 	}
 	for i := range c.drafts {
-		switch d := &c.drafts[i]; {
-		case c.frameOf(i) == nil || d.Model != "":
+		d := &c.drafts[i]
+		if c.frameOf(i) == nil || d.Model != "" {
+			continue
+		}
+		c.takeRowsFromKept(d, i)
+		d.Toggles = c.switchesBlindly(d)
+		switch {
 		case d.Verb == action.Read:
 			c.guardRead(i)
-		case d.Target.Role == string(platform.RoleRadio) && len(c.strangers(d.Target.Name)) == len(wordsOf(d.Target.Name)):
-			c.pinAll()
-			c.guardUpTo(i, sameText)
+		case c.picksControl(d):
+			c.holdToScreen(i)
 		case c.picksRow(d, i) || c.isRepeated(i):
 			c.guardUpTo(i, sameRows)
 		}
 	}
+}
+
+// holdToScreen makes the steps so far right only for the same values, and the same text in the window.
+func (c *compiler) holdToScreen(last int) {
+	c.pinAll()
+	c.guardUpTo(last, sameText)
+}
+
+// goesThroughAll reports whether a task is about all of something, and no step takes that in at once.
+func (c *compiler) goesThroughAll() bool {
+	takesAll := func(d draft) bool {
+		return d.Rows != "" || d.Verb == action.Read && c.used[d.As] || strings.EqualFold(d.Keys, "ctrl+a") || mentionsAny(d.Target.Name, everyWords)
+	}
+	return mentionsAny(c.wording(), everyWords) && !slices.ContainsFunc(c.drafts, takesAll)
+}
+
+// switchesBlindly finds a menu item that the task wants on or off, and that does not tell which it is.
+func (c *compiler) switchesBlindly(d *draft) bool {
+	isChecked := func(fact Fact) bool { return fact.Kind == checked }
+	return d.Verb == action.Click && hasRole(d.move.At, platform.RoleMenuItem) && mentions(c.Text, d.move.At.Name) && mentionsAny(c.wording(), switchWords) &&
+		d.after.Window.ID == d.move.Before.Window.ID && !slices.ContainsFunc(d.Before, isChecked)
 }
 
 func (c *compiler) guardRead(at int) {
@@ -37,42 +58,56 @@ func (c *compiler) guardRead(at int) {
 	if len(c.strangers(d.Text)) > 0 { // a range that ends where the rows did
 		c.guardUpTo(at, sameRows)
 	}
-	next := slices.IndexFunc(c.drafts[at:], func(later draft) bool {
-		return later.Verb.Acts() && (later.Verb != "" || later.Rows != "") || later.Model != ""
-	})
+	next := slices.IndexFunc(c.drafts[at:], func(later draft) bool { return later.Verb != "" && later.Verb.Acts() || later.Rows+later.Model != "" })
 	if !c.used[d.As] && next >= 0 && c.drafts[at+next].Model == "" {
 		d.Same = digestOf(d.move.Kept)
 	}
 }
 
-// picksRow reports whether a step goes to a row that neither the task nor a read has named.
-func (c *compiler) picksRow(d *draft, at int) bool {
-	f := d.move.Before
-	for _, aim := range []struct {
-		target *action.Target
-		e      *som.Element
-	}{{&d.Target, d.move.aimedAt()}, {&d.To, d.move.To}} {
-		t, e := aim.target, aim.e
-		if e == nil || f.WindowOf(e).Kind == platform.Popup || d.Verb == action.Scroll {
-			continue
-		}
-		name := &t.Near
-		switch {
-		case isRowItself(string(e.Role)) && t.IsZero(): // keys go to it
-			if isSheetCell(f, e) || c.isPicked(e, at) {
-				continue
-			}
-			return true
-		case isRowItself(t.Role):
-			name = &t.Name
-		case d.Follows != "":
-			name = &d.Follows
-		}
-		if *name = c.withKept(*name, at); *name != "" && !c.isAskedFor(*name, f) && (isListed(f, e) || e.Near != "") {
-			return true
-		}
+// picksControl reports whether a step goes to one of several alike, which the task has only described.
+func (c *compiler) picksControl(d *draft) bool {
+	const shortestHeadline = 3
+	words := wordsOf(d.Target.Name)
+	if len(words) == 0 || len(c.strangers(d.Target.Name)) == 0 || len(namesIn(abstract(d.Target.Name, c.values))) > 0 {
+		return false
+	}
+	switch platform.Role(d.Target.Role) {
+	case platform.RoleRadio:
+		return len(c.strangers(d.Target.Name)) == len(words)
+	case platform.RoleLink:
+		return ranks(c.wording()) || len(words) >= shortestHeadline
+	case platform.RoleCheckbox, platform.RoleTab:
+		return ranks(c.wording())
 	}
 	return false
+}
+
+func (c *compiler) takeRowsFromKept(d *draft, at int) {
+	for _, t := range []*action.Target{&d.Target, &d.To} {
+		t.Near = c.takeFromKept(t.Near, at)
+		if isRowItself(t.Role) {
+			t.Name = c.takeFromKept(t.Name, at)
+		}
+	}
+}
+
+// picksRow reports whether a step goes to a row that neither the task nor a read has named.
+func (c *compiler) picksRow(d *draft, at int) bool {
+	f, e := d.move.Before, d.move.aimedAt()
+	isUnasked := func(t action.Target, follows string, e *som.Element) bool {
+		name := t.Near + follows
+		if isRowItself(t.Role) {
+			name = t.Name
+		}
+		return e != nil && name != "" && (isListed(f, e) || e.Near != "") && f.WindowOf(e).Kind != platform.Popup && !c.isAskedFor(name, f)
+	}
+	switch {
+	case d.Verb == action.Scroll:
+		return false
+	case d.Target.IsZero() && e != nil && isRowItself(string(e.Role)): // keys go to it
+		return !isSheetCell(f, e) && !c.isPicked(e, at)
+	}
+	return isUnasked(d.Target, d.Follows, e) || isUnasked(d.To, "", d.move.To)
 }
 
 // isPicked reports whether the step before went to an element, or one of its row.
@@ -88,9 +123,10 @@ func (c *compiler) isAskedFor(name string, f *som.Frame) bool {
 	if len(namesIn(abstract(name, c.values))) > 0 {
 		return true
 	}
-	strangers, rows := c.strangers(name), rowTexts(f)
+	c.pinPartsOf(name)
+	strangers, rows := c.strangers(name), slices.Compact(rowTexts(f))
 	return len(strangers) == 0 || slices.ContainsFunc(wordsOf(name), func(w string) bool {
-		namesakes := slices.DeleteFunc(slices.Compact(slices.Clone(rows)), func(text string) bool { return !mentions(text, w) })
+		namesakes := slices.DeleteFunc(slices.Clone(rows), func(text string) bool { return !mentions(text, w) })
 		return len(w) > 3 && !slices.Contains(strangers, w) && len(namesakes) == 1
 	})
 }
@@ -98,32 +134,35 @@ func (c *compiler) isAskedFor(name string, f *som.Frame) bool {
 // isRepeated finds a control that is pressed again with nothing entered in between, as it would be once for each row.
 func (c *compiler) isRepeated(at int) bool {
 	d := c.drafts[at]
-	for _, later := range c.drafts[at+1:] {
-		if later.entered() != "" || d.entered() != "" || d.move.Before.IsKeypad() || d.Verb == action.Scroll {
-			return false
-		}
-		if later.Action == d.Action {
-			return true
-		}
+	if d.entered() != "" || d.move.Before.IsKeypad() || d.Verb == action.Scroll {
+		return false
 	}
-	return false
+	next := slices.IndexFunc(c.drafts[at+1:], func(later draft) bool { return later.entered() != "" || later.Action == d.Action })
+	return next >= 0 && c.drafts[at+1+next].entered() == ""
 }
 
 // guardUpTo holds the steps so far to the content that showed before each. One digest serves until that changes.
 func (c *compiler) guardUpTo(last int, kind Kind) {
-	texts := map[Kind]func(*som.Frame) []string{sameText: allTexts, sameRows: rowTexts}[kind]
 	var held Fact
 	for i := range min(last+1, len(c.drafts)) {
 		d, f := &c.drafts[i], c.frameOf(i)
-		if f == nil || d.Model != "" || kind == sameRows && len(texts(f)) == 0 && i < last {
+		if f == nil || d.Model != "" || kind == sameRows && len(rowTexts(f)) == 0 && i < last {
 			continue
 		}
-		fact := Fact{Kind: kind, Text: digest(texts(f)...)}
+		fact := Fact{Kind: kind, Text: kind.digestOf(f)}
 		isTip := i == 0 && i < last && d.closesDialog() // it may say something else each time
-		isOwnWork := i > 0 && c.drafts[i-1].entered() != "" && !strings.Contains(c.drafts[i-1].Text, "\n") && kind == sameText
-		if fact != held && !isOwnWork && !isTip && !slices.Contains(d.Before, fact) {
+		if fact != held && !isTip && !c.showsOwnWork(i, kind) && !slices.Contains(d.Before, fact) {
 			d.Before = append(d.Before, fact)
 		}
 		held = fact
 	}
+}
+
+// showsOwnWork reports whether what is new before a draft is only what the run has entered.
+func (c *compiler) showsOwnWork(at int, kind Kind) bool {
+	if at == 0 || c.drafts[at-1].entered() == "" || c.drafts[at-1].move == nil {
+		return false
+	}
+	last := c.drafts[at-1]
+	return isSheetCell(last.move.Before, last.move.aimedAt()) || kind == sameText && !strings.Contains(last.Text, "\n")
 }

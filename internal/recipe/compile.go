@@ -1,8 +1,6 @@
 package recipe
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/action"
@@ -16,8 +14,10 @@ type Lesson struct {
 	// First and Last are the frames at the start and at the end.
 	First, Last *som.Frame
 	Answer      string
-	// KeepsIdle keeps the moves that showed no effect, where a recipe without them has failed.
-	KeepsIdle bool
+	// IsChecked is set if checks of the user's follow the sentence.
+	IsChecked bool
+	// FollowsRefuted is set if the last recipe came to its end, and had not done the task. It may have left out too much.
+	FollowsRefuted bool
 }
 
 // A draft is a step in the making, whose texts are still this run's own.
@@ -64,17 +64,14 @@ func Compile(l Lesson) *Recipe {
 }
 
 func (c *compiler) draftSteps() {
-	moves := withoutDetours(c.Moves, c.Text, c.KeepsIdle)
+	moves := c.withoutDetours()
 	for i := range moves {
 		m := &moves[i]
 		if m.Before == nil {
 			c.drafts = append(c.drafts, draft{Step: m.Cue.Step})
 			continue
 		}
-		d := draft{Step: c.stepOf(m), move: m, after: c.Last}
-		if next := slices.IndexFunc(moves[i+1:], func(m Move) bool { return m.Before != nil }); next >= 0 {
-			d.after = moves[i+1+next].Before
-		}
+		d := draft{Step: c.stepOf(m), move: m, after: m.outcome}
 		if last := len(c.drafts) - 1; d.Spell && last >= 0 && c.drafts[last].Spell {
 			c.drafts[last].Target.Name += d.Target.Name
 			c.drafts[last].after, c.drafts[last].move.After = d.after, m.After
@@ -91,7 +88,11 @@ func (c *compiler) draftSteps() {
 func (c *compiler) stepOf(m *Move) Step {
 	s, f := Step{Action: m.Action}, m.Before
 	s.Origin, s.Guard, s.Target, s.To = "", nil, action.Target{}, action.Target{}
-	if s = s.rewritten(escape, escape); s.needsWindow() {
+	if s.Verb == action.Select {
+		s.Text = asSpelledIn(c.Text, s.Text)
+	}
+	s = s.rewritten(escape, escape)
+	if s.needsWindow() {
 		s.Place = placeOf(f)
 	}
 	e, isAnchored := m.At, m.Action.Target.IsZero()
@@ -101,8 +102,8 @@ func (c *compiler) stepOf(m *Move) Step {
 	}
 	if e != nil {
 		target, follows, ok := c.anchorFor(m, e)
-		if isAnchored = isAnchored || ok; ok {
-			s.Target, s.Follows = target, follows
+		if ok {
+			s.Target, s.Follows, isAnchored = target, follows, true
 		}
 	}
 	if s.Verb == action.Drag {
@@ -134,76 +135,4 @@ func (s Step) forModel(why string) Step {
 		s.Target = action.Target{}
 	}
 	return Step{Action: action.Action{Verb: s.Verb, Target: s.Target}, Place: s.Place, Follows: s.Follows, Model: why}
-}
-
-// finish puts references in place of all that another run will have otherwise.
-func (c *compiler) finish(answer string) *Recipe {
-	r := &Recipe{App: c.First.Window.App, Answer: answer}
-	known := c.settleValues(r)
-	read := map[string]string{}
-	pattern := func(template string) string {
-		return withoutPaths(c.withoutUnsaid(abstract(abstract(template, known), read)))
-	}
-	for i, d := range c.drafts {
-		for _, s := range d.reads {
-			r.Steps = append(r.Steps, c.general(s, known, pattern))
-		}
-		for name, text := range c.kept {
-			if c.readAt[name] < i && c.used[name] {
-				read[name] = text
-			}
-		}
-		if !d.isFolded {
-			r.Steps = append(r.Steps, c.general(d.Step, known, pattern))
-		}
-	}
-	r.End, r.Answer = generalFacts(c.endFacts(), pattern), abstract(r.Answer, known)
-	return r
-}
-
-func (c *compiler) general(s Step, known map[string]string, pattern func(string) string) Step {
-	input := func(template string) string { return abstract(template, known) }
-	general := s.rewritten(input, func(template string) string { return withoutPaths(input(template)) })
-	general.Place.Title = withoutNumbers(pattern(s.Place.Title))
-	general.Before, general.After = generalFacts(s.Before, pattern), generalFacts(s.After, pattern)
-	general.Target, general.To = c.generalTarget(s.Target, s.Spell, known), c.generalTarget(s.To, false, known)
-	for _, facts := range [][]Fact{general.Before, general.After} {
-		for i := range facts {
-			facts[i].Target = c.generalTarget(facts[i].Target, false, known)
-		}
-	}
-	general.Steps = nil
-	for _, inner := range s.Steps {
-		general.Steps = append(general.Steps, c.general(inner, known, pattern))
-	}
-	return general
-}
-
-// generalFacts leaves figures open, since they count, total or tell the time. It leaves targets as they are.
-func generalFacts(facts []Fact, pattern func(string) string) []Fact {
-	facts = slices.Clone(facts)
-	for i, fact := range facts {
-		switch {
-		case fact.Kind.isFixed():
-		case fact.Kind == value:
-			facts[i].Text = pattern(fact.Text)
-		default:
-			facts[i].Text = withoutNumbers(pattern(withoutSmallNumbers(fact.Text)))
-		}
-	}
-	return facts
-}
-
-func (c *compiler) withoutUnsaid(template string) string {
-	for _, text := range slices.SortedFunc(slices.Values(c.unsaid), func(a, b string) int { return len(b) - len(a) }) {
-		template = replaceWords(template, text, anyText)
-	}
-	return template
-}
-
-// known returns all that has a name, whether or not it stays a value.
-func (c *compiler) known() map[string]string {
-	all := maps.Clone(c.values)
-	maps.Copy(all, c.Folders)
-	return all
 }

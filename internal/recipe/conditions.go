@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
@@ -47,20 +48,17 @@ func (c *compiler) dependsOnFocus(d *draft, e *som.Element) bool {
 // isReason reports whether a label says whose window this is, what a dialog asks, or which button to press.
 func (c *compiler) isReason(d *draft, text string, isNewWindow bool) bool {
 	f, at := d.move.Before, d.move.At
-	isButton := at != nil && at.IsButton() && !f.IsKeypad()
+	answersDialog := d.Place.IsDialog && d.after.Window.ID != f.Window.ID
+	isOwnChoice := at != nil && at.IsButton() && !f.IsKeypad() && !d.Place.IsDialog && len(at.Name) > 1 && !mentions(c.Text, at.Name)
 	switch {
-	case d.closesDialogNow() && (strings.ContainsAny(text, "?？") || f.Window.Title == "" && text == labels(f)[0]):
+	case answersDialog && (strings.ContainsAny(text, "?？") || f.Window.Title == "" && text == labels(f)[0]):
 		return true
-	case isButton && !d.Place.IsDialog && text != at.Name && len(at.Name) > 1 && hasLetters(at.Name) && strings.Contains(text, at.Name) && mentions(text, at.Name) && !mentions(c.Text, at.Name):
+	case isOwnChoice && text != at.Name && spelling.HasWords(text, at.Name):
 		return true
 	case d.move.isGuarded() && c.namesValue(text):
 		return true
 	}
 	return (isNewWindow || d.move.isGuarded()) && slices.ContainsFunc(c.subjects(), func(subject string) bool { return text != subject && mentions(text, subject) })
-}
-
-func (d *draft) closesDialogNow() bool {
-	return d.Place.IsDialog && d.after.Window.ID != d.move.Before.Window.ID
 }
 
 // isGuarded is true of a move that the model did not want sent unseen, in this run or the one that a recipe came from.
@@ -79,7 +77,7 @@ func (c *compiler) subjects() (subjects []string) {
 
 // inPlaceOfGuard holds a guarded step to the fields that were filled for it, or with nothing to go by, to all of the window's text.
 func (c *compiler) inPlaceOfGuard(d *draft, hasTexts bool) (facts []Fact) {
-	if d.Guarded = d.move.isGuarded(); !d.Guarded {
+	if !d.move.isGuarded() {
 		return nil
 	}
 	f := d.move.Before
@@ -94,7 +92,7 @@ func (c *compiler) inPlaceOfGuard(d *draft, hasTexts bool) (facts []Fact) {
 		}
 	}
 	if !hasTexts && len(facts) == 0 {
-		return []Fact{{Kind: sameText, Text: digest(allTexts(f)...)}}
+		return []Fact{{Kind: sameText, Text: sameText.digestOf(f)}}
 	}
 	return facts[max(0, len(facts)-mostFacts):]
 }

@@ -115,8 +115,7 @@ func (c Cue) isDone(f *som.Frame) bool {
 
 // closesDialog is true of a step that does nothing in a dialog but answer it.
 func (s Step) closesDialog() bool {
-	leaves := slices.ContainsFunc(s.After, func(fact Fact) bool { return fact.Kind == window || fact.Kind == dialog })
-	return s.Place.IsDialog && leaves && (s.Verb == action.Click || s.Verb == action.Press)
+	return s.Place.IsDialog && s.leavesWindow() && (s.Verb == action.Click || s.Verb == action.Press)
 }
 
 // onlyLeads is true of a step that shows nothing but the way to the next, and takes no value along.
@@ -151,7 +150,7 @@ func (c Cue) filled(given, read map[string]string) (Cue, error) {
 func (c Cue) keys() (keys []Cue) {
 	for _, character := range plain(c.Target.Name) {
 		key := c
-		key.Spell, key.Target.Name, key.Before, key.After = false, escape(string(character)), nil, []Fact{changedText}
+		key.Spell, key.Target.Name, key.Before, key.After = false, escape(string(character)), nil, []Fact{changedValues}
 		keys = append(keys, key)
 	}
 	if len(keys) > 0 {

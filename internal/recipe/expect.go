@@ -18,8 +18,6 @@ const (
 	longestFact = 200
 )
 
-var changedText = Fact{Kind: changed, Text: "text"}
-
 // expect gives each step what must hold before it, and what it must bring about.
 func (c *compiler) expect() {
 	lastSeen := map[platform.WindowID]*som.Frame{}
@@ -34,6 +32,7 @@ func (c *compiler) expect() {
 			continue
 		}
 		d.Before, d.After = c.conditions(d, !isKnown), c.effects(d, lastSeen[d.after.Window.ID])
+		d.Guarded = d.move.isGuarded()
 		if cue := d.move.Cue; cue != nil {
 			d.After, d.Slow = blended(d.After, cue.After), cue.Slow
 		} else if d.move.After != nil {
@@ -59,8 +58,10 @@ func (c *compiler) effects(d *draft, was *som.Frame) (facts []Fact) {
 	states := c.statesSet(d, was, now)
 	isOwn := func(fact Fact) bool { return fact.Target == d.Target || fact.Text != "" }
 	results := slices.Concat(only(states, isOwn), c.textsShown(d, was, now), only(states, func(fact Fact) bool { return !isOwn(fact) }))
-	if len(results) == 0 && now.Window.ID == before.Window.ID && len(facts) == 0 && changedText.holds(now, was) && d.Verb != action.SaveAs {
-		return []Fact{changedText}
+	for _, vague := range []Fact{changedValues, changedText} {
+		if len(results)+len(facts) == 0 && d.Verb != action.SaveAs && vague.holds(now, was) {
+			return []Fact{vague}
+		}
 	}
 	return append(facts, results[:min(len(results), mostFacts)]...)
 }
@@ -135,12 +136,13 @@ func (c *compiler) textsShown(d *draft, was, now *som.Frame) (facts []Fact) {
 			case slices.Contains(old, text) || len(text) > longestFact || slices.ContainsFunc(facts, func(f Fact) bool { return f.Text == fact.Text }):
 			case c.namesValue(text) && (kind.Kind == label || len(facts) == 0 && !slices.ContainsFunc(now.Elements, isSheet)):
 				facts = append(facts, fact)
-			case kind.Kind == label && !slices.ContainsFunc(old, named(withoutNumbers(fact.Text))) && hasLetters(text):
+			case kind.Kind == label && isNewWording(text, old):
 				others = append(others, fact)
 			}
 		}
 	}
-	if len(facts) == 0 && len(others) > 0 && len(others) <= mostFacts && d.Text == "" || len(facts) == 0 && len(others) == 1 && strings.Contains(d.Text, "\n") {
+	onlyEdits := d.Text != "" && !strings.Contains(d.Text, "\n") // a label then follows what is typed
+	if len(facts) == 0 && len(others) > 0 && len(others) <= mostFacts && !onlyEdits {
 		return others[:1]
 	}
 	return facts
@@ -194,6 +196,9 @@ func blended(facts, earlier []Fact) []Fact {
 // endFacts has the boxes that the task names, which a run need not touch if they happen to be right.
 func (c *compiler) endFacts() (facts []Fact) {
 	f := c.Last
+	if len(c.Moves) == 0 && c.Answer == "" && !c.IsChecked { // there was nothing to do, on this screen
+		return []Fact{{Kind: sameText, Text: sameText.digestOf(f)}}
+	}
 	for _, e := range f.Where(func(e *som.Element) bool { return e.Visible() && hasRole(e, platform.RoleCheckbox, platform.RoleRadio) }) {
 		if mentions(c.Text, e.Name) && len(facts) < mostFacts {
 			facts = c.appendOf(facts, stateOf(e), f, e)

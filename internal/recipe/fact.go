@@ -29,7 +29,7 @@ const (
 	menu   Kind = "menu" // "open" or "closed"
 	label  Kind = "text"
 	row    Kind = "row" // a text in a list or table
-	// changed says only that the window's text is not as before the step, since it may be anything.
+	// changed says that the window's "text" is not as before the step, or only its "values": figures, fields and rows.
 	changed Kind = "changed"
 	// sameText and sameRows have digests of what a step may have been chosen for.
 	sameText Kind = "same_text"
@@ -80,19 +80,52 @@ func (fact Fact) holds(f, was *som.Frame) bool {
 	case row:
 		return slices.ContainsFunc(rowTexts(f), named(fact.Text))
 	case changed:
-		return was != nil && f.Gap != platform.Hung && (f.Window.Title != was.Window.Title || !slices.Equal(allTexts(f), allTexts(was)))
-	case sameText:
-		return digest(allTexts(f)...) == fact.Text
-	case sameRows:
-		return digest(rowTexts(f)...) == fact.Text
+		return hasChanged(f, was) && f.Window.ID == was.Window.ID && (fact == changedText || !hasNewWording(f, was))
+	case sameText, sameRows:
+		return fact.Kind.digestOf(f) == fact.Text
 	}
 	found := candidates(f, fact.Target, "")
 	return len(found) == 1 && fact.holdsOf(f, found[0])
 }
 
+var (
+	changedText   = Fact{Kind: changed, Text: "text"}
+	changedValues = Fact{Kind: changed, Text: "values"}
+)
+
+func hasChanged(f, was *som.Frame) bool {
+	return was != nil && f.Gap != platform.Hung && (f.Window.Title != was.Window.Title || !slices.Equal(allTexts(f), allTexts(was)))
+}
+
+// hasNewWording reports whether a label says something new, apart from its figures.
+func hasNewWording(f, was *som.Frame) bool {
+	old := labels(was)
+	return slices.ContainsFunc(labels(f), func(text string) bool { return isNewWording(text, old) })
+}
+
+func isNewWording(text string, old []string) bool {
+	return hasLetters(text) && !slices.Contains(old, text) && !slices.ContainsFunc(old, named(withoutNumbers(escape(text))))
+}
+
+// isNews reports whether a fact that holds does so anew, and not by what was left from before its step.
+func (fact Fact) isNews(f, was *som.Frame) bool {
+	texts := map[Kind]func(*som.Frame) []string{label: labels, row: rowTexts}[fact.Kind]
+	if texts == nil {
+		return fact.Kind == changed || !fact.holds(was, nil)
+	}
+	fits := named(fact.Text)
+	fitting := func(f *som.Frame) []string {
+		return slices.DeleteFunc(texts(f), func(text string) bool { return !fits(text) })
+	}
+	return !slices.Equal(fitting(f), fitting(was))
+}
+
 func (fact Fact) holdsOf(f *som.Frame, e *som.Element) bool {
 	switch fact.Kind {
 	case value:
+		if e.Role == platform.RoleCombobox { // options are chosen in any case
+			return named(fact.Text)(e.Value)
+		}
 		return matcher(fact.Text, spelling.Plain)(e.Value) || f.IsKeypad() && sameNumber(fact.Text, e.Value)
 	case selected:
 		return e.State.Has(platform.Selected)

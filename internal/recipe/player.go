@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,6 +29,8 @@ const mostScrolls = 30
 type Player struct {
 	// Skipped, which may be nil, hears of each step that is left out as done.
 	Skipped func(Cue)
+	// IsUndone says that a check has shown the task not to be done yet.
+	IsUndone bool
 
 	recipe      *Recipe
 	given, read map[string]string
@@ -38,7 +39,7 @@ type Player struct {
 	last       *Cue
 	lastBefore *som.Frame
 	// asides would each have closed a dialog, which may still come.
-	asides []Cue
+	asides []*Cue
 	// scroll was the last step, and may be repeated to bring the next one's target into sight.
 	scroll  *Cue
 	scrolls int
@@ -79,8 +80,8 @@ func Hopeless(err error) bool { return fault.CodeOf(err) == fault.Unsupported }
 // Next finds where in the recipe a frame stands, after so long a wait since the last step.
 // It returns the step to send, or nil at the end. An error says what is not as the recipe expects.
 func (p *Player) Next(f *som.Frame, waited time.Duration) (*Cue, error) {
-	if i := slices.IndexFunc(p.asides, func(c Cue) bool { return c.Ready(f) == nil }); i >= 0 && !p.expects(f) {
-		return &p.asides[i], nil
+	if i := slices.IndexFunc(p.asides, func(c *Cue) bool { return c.Ready(f) == nil }); i >= 0 && !p.expects(f) {
+		return p.asides[i], nil
 	}
 	if err := p.arrive(f, waited); err != nil {
 		return nil, fmt.Errorf("after %s: %w", p.last, err)
@@ -120,6 +121,8 @@ func (p *Player) head() (*Cue, error) {
 	switch {
 	case cue.Model != "":
 		return &cue, fault.New(fault.Unsupported, "%w, since %s", ErrModelStep, cue.Model)
+	case cue.Toggles && !p.IsUndone:
+		return &cue, fault.New(fault.Unsupported, "%w, since the menu does not tell whether it is on, and no check has failed beforehand", ErrModelStep)
 	case err != nil:
 		return &cue, err
 	case cue.Rows != "":
@@ -149,78 +152,28 @@ func (p *Player) peek(i int) (cue Cue, isPlain bool) {
 	return cue, err == nil && cue.Rows == "" && cue.Model == ""
 }
 
-// arrive returns nil once the last step has had its effect.
+// arrive returns nil once the last step has had its effect, or may have had one that looks as before.
 func (p *Player) arrive(f *som.Frame, waited time.Duration) error {
-	if p.last == nil {
+	last, was := p.last, p.lastBefore
+	if last == nil {
 		return nil
 	}
-	err := firstUnmet(p.last.After, f, p.lastBefore)
 	next, _ := p.peek(0)
-	mattersNow := len(p.queue) == 0 || next.Verb == action.Read
-	switch isVague := slices.Equal(p.last.After, []Fact{changedText}); {
-	case err == nil:
-		p.hasResult = p.hasResult || slices.ContainsFunc(p.last.After, func(fact Fact) bool { return !fact.isOnTheWay() })
-		p.isInDoubt = len(p.last.After) == 0
-	case isVague && (waited >= p.Patience(f) || waited >= briefPatience && !mattersNow && !p.last.Slow): // it may be as before by chance
+	err := firstUnmet(last.After, f, was)
+	isNews := err == nil && (len(last.After) == 0 || slices.ContainsFunc(last.After, func(fact Fact) bool { return fact.isNews(f, was) }))
+	looksAsBefore := err == nil || len(last.After) == 1 && last.After[0].Kind == changed && !hasChanged(f, was)
+	switch {
+	case isNews:
+		p.hasResult, p.isInDoubt = p.hasResult || last.showsResult(), !last.showsEnd()
+	case looksAsBefore && (waited >= p.Patience(f) || waited >= briefPatience && next.Verb != action.Read && !last.Slow):
 		p.isInDoubt = true
-	case !slices.Contains(p.last.After, next.Place.fact()) || !p.isNeedless(f, waited):
+	case err == nil:
+		return errors.New("the window is as it was")
+	case !slices.Contains(last.After, next.Place.fact()) || !p.isNeedless(f, waited):
 		return err
 	}
 	p.last = nil
 	return nil
-}
-
-// isNeedless reports whether the next step would close a dialog that has not come, and things stand as they would after it.
-func (p *Player) isNeedless(f *som.Frame, waited time.Duration) bool {
-	cue, isPlain := p.peek(0)
-	if !isPlain || !cue.closesDialog() || cue.Place.isInFront(f) {
-		return false
-	}
-	if !allHold(only(cue.After, func(fact Fact) bool { return fact.Kind != changed }), f, nil) {
-		return false
-	}
-	results := only(cue.After, Fact.isResult)
-	isNews := len(results) > 0 && p.lastBefore != nil && !allHold(results, p.lastBefore, nil)
-	isQuestion := slices.ContainsFunc(cue.Before, func(fact Fact) bool { return fact.Kind == label })
-	next, hasNext := p.peek(1)
-	// Where a step of ours was to bring the dialog, it may only be slow.
-	return isNews || !isQuestion && (waited >= p.Patience(f) || p.last == nil && hasNext && next.Ready(f) == nil)
-}
-
-// skip leaves out the first steps, if they are plainly done.
-func (p *Player) skip(f *som.Frame, cue Cue, waited time.Duration) bool {
-	count := 0
-	switch next, _ := p.peek(1); {
-	case cue.isDone(f) && (cue.Verb == action.Click || len(p.queue) == 1 || !next.Target.IsZero() || Fact{Kind: focused, Target: cue.Target}.holds(f, nil)):
-		count, p.hasResult, p.isInDoubt = 1, true, false
-	case p.isNeedless(f, waited):
-		count, p.asides = 1, append(p.asides, cue)
-		p.isInDoubt = !slices.ContainsFunc(cue.After, Fact.isResult)
-		p.hasResult = p.hasResult || !p.isInDoubt
-	case cue.Verb == action.Scroll || cue.Ready(f) != nil:
-		count = p.wayBehind(f)
-	}
-	for range count {
-		if done, _ := p.peek(0); p.Skipped != nil {
-			p.Skipped(done)
-		}
-		p.queue = p.queue[1:]
-	}
-	return count > 0
-}
-
-// wayBehind counts the first steps, if they only lead to a menu, a dialog or a row that is in sight already.
-func (p *Player) wayBehind(f *som.Frame) int {
-	for i := 0; ; i++ {
-		cue, isPlain := p.peek(i)
-		if !isPlain || !cue.onlyLeads() {
-			return 0
-		}
-		next, isPlain := p.peek(i + 1)
-		if isPlain && !next.Target.IsZero() && !next.closesDialog() && (cue.Verb == action.Scroll || len(cue.After) > 0) && allHold(cue.After, f, nil) && next.Ready(f) == nil {
-			return i + 1
-		}
-	}
 }
 
 // Settled returns the test of whether a step has had its effect, or nil where only quiet can tell.
@@ -235,35 +188,40 @@ func (p *Player) Settled(cue *Cue, before *som.Frame) func(*som.Frame) bool {
 
 // Sent takes in what came of the step that [Player.Next] gave. An error says why the recipe cannot go on.
 func (p *Player) Sent(cue *Cue, m Move) error {
-	if i := slices.IndexFunc(p.asides, func(c Cue) bool { return c.Number == cue.Number }); i >= 0 && cue == &p.asides[i] {
-		p.asides = slices.Delete(p.asides, i, i+1)
+	switch {
+	case slices.Contains(p.asides, cue):
+		p.asides = slices.DeleteFunc(p.asides, func(aside *Cue) bool { return aside == cue })
 		return nil
-	}
-	if p.scrolls++; cue != p.scroll {
+	case cue == p.scroll:
+		p.scrolls++
+	default:
 		p.queue, p.scrolls = p.queue[1:], 0
 	}
-	if p.scroll = nil; cue.Verb == action.Scroll && m.Effect == action.Changed {
+	p.scroll = nil
+	if cue.Verb == action.Scroll && m.Effect == action.Changed {
 		p.scroll = cue
 	}
-	if cue.Verb == action.Read {
-		return p.keep(*cue, m.Kept)
+	if cue.Verb != action.Read {
+		p.last, p.lastBefore = cue, m.Before
+		return nil
 	}
-	p.last, p.lastBefore = cue, m.Before
-	return nil
+	err := p.keep(*cue, m.Kept)
+	p.isLost = err != nil
+	return err
 }
 
 func (p *Player) keep(cue Cue, text string) error {
 	if cue.Part {
 		found := expression(cue.Target.Name, spelling.Plain).FindStringSubmatch(spelling.Plain(text))
-		if p.isLost = len(found) != 2; p.isLost {
+		if len(found) != 2 {
 			return fmt.Errorf("%s: its text has another form", cue)
 		}
 		text = found[1]
 	}
-	if p.read[cue.As] = text; cue.Same != "" && cue.Same != digestOf(text) {
-		p.isLost = true
+	if cue.Same != "" && cue.Same != digestOf(text) {
 		return fmt.Errorf("%s: it has read something else than the next steps were chosen for", cue)
 	}
+	p.read[cue.As] = text
 	return nil
 }
 
@@ -272,6 +230,5 @@ func (p *Player) Answer() string { return plain(p.fill(p.recipe.Answer)) }
 
 // Proof reports whether what the steps have shown is enough to call the task done, with no check of the user's.
 func (p *Player) Proof() bool {
-	onlyLooks := !slices.ContainsFunc(p.recipe.Steps, func(s Step) bool { return s.Verb != action.Read })
-	return !p.isInDoubt && cmp.Or(p.hasResult, len(p.recipe.End) > 0, onlyLooks && p.recipe.Answer != "")
+	return !p.isInDoubt && (p.hasResult || len(p.recipe.End) > 0 || p.recipe.Answer != "")
 }

@@ -87,3 +87,63 @@ func TestStepsThatShowNothingAreNoProof(t *testing.T) {
 		t.Error("it counts as proof")
 	}
 }
+
+func TestAnErrorIsNoChangeOfFigures(t *testing.T) {
+	counted := func(lines ...string) *som.Frame { return screen("App", append(lines, "button Add")...) }
+	r := begin("Add one", counted("text Members: 12")).click("Add", counted("text Members: 13")).compile(t)
+	if p := wantPlay(t, r, "Add one", "click Add; end", counted("text Members: 4"), counted("text Members: 5")); !p.Proof() {
+		t.Error("a new figure is no proof")
+	}
+	wantPlay(t, r, "Add one", "click Add; drift", counted("text Members: 4"), counted("text Members: 4", "text That name is taken"))
+	wantPlay(t, r, "Add one", "click Add; drift", counted("text Members: 4"), screen("Error!", "button OK"))
+}
+
+func TestWhatWasLeftFromBeforeIsNoResult(t *testing.T) {
+	sent := form("hi", "on", "text Sent")
+	p := wantPlay(t, sender(t), sending, "click Send", sent)
+	if _, err := p.Next(sent, 0); err == nil {
+		t.Error("it did not wait")
+	}
+	if play(p, sent) != "end" || p.Proof() {
+		t.Error("it counts as proof")
+	}
+}
+
+func TestASwitchThatHidesItsStateNeedsAFailedCheck(t *testing.T) {
+	const task = "Turn on word wrap"
+	menu := screen("App", "menuitem Word Wrap")
+	r := begin(task, menu).click("Word Wrap", screen("App")).compile(t)
+	wantPlay(t, r, task, "drift", menu)
+	p := r.Play(recipe.Sentence{Text: task})
+	if p.IsUndone = true; play(p, menu) != "click Word Wrap" {
+		t.Error("it was not replayed")
+	}
+}
+
+func TestAHealedRecipePressesOnce(t *testing.T) {
+	sent := form("hi", "", "text Sent")
+	lost := begin(`Send "hi"`, form("", "")).do(action.Type, "Note", "hi", form("hi", "")).click("Send", nil).click("Send", sent)
+	lost.Moves[0].Cue, lost.Moves[1].Cue = &recipe.Cue{}, &recipe.Cue{}
+	wantPlay(t, lost.compile(t), lost.Text, "type Note hi; click Send; end", form("", ""), form("hi", ""), sent)
+
+	redone := begin(`Send "hi"`, form("", "")).click("Send", form("", "", "text Empty")).do(action.Type, "Note", "hi", form("hi", "", "text Empty")).click("Send", sent)
+	redone.Moves[0].Cue, redone.FollowsRefuted = &recipe.Cue{}, true
+	wantPlay(t, redone.compile(t), redone.Text, "type Note hi; click Send; end", form("", ""), form("hi", ""), sent)
+}
+
+func TestALateDialogOfALaterRowLosesNoStep(t *testing.T) {
+	recipes, _, _ := recipe.Parse(`
+version: 1
+recipes:
+  - task: Go
+    app: app
+    steps:
+      - for_each: rows
+        steps:
+          - {click: {role: button, name: OK}, dialog: "Tip ${row.1}", after: [{window: App}]}
+          - {click: {role: button, name: Send}, window: App}`)
+	p, main := recipes[0].Play(recipe.Sentence{Text: "Go", Kept: map[string]string{"rows": "a\nb\nc"}}), form("", "")
+	if got := play(p, main, main, screen("Tip b!", "button OK"), main, main); got != "click Send; click Send; click OK; click Send; end" {
+		t.Error(got)
+	}
+}

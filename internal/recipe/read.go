@@ -123,7 +123,7 @@ func (r *reader) step(n *notation.Node) (s Step) {
 		"app": r.text(&s.Place.App), "window": place(false), "dialog": place(true), "follows": r.text(&s.Follows), "same": r.text(&s.Same),
 		"spell": notation.Into(&r.Reader, &s.Spell, notation.Bool), "part": notation.Into(&r.Reader, &s.Part, notation.Bool),
 		"slow": notation.Into(&r.Reader, &s.Slow, notation.Bool), "guarded": notation.Into(&r.Reader, &s.Guarded, notation.Bool),
-		"before": r.facts(&s.Before), "after": r.facts(&s.After),
+		"toggles": notation.Into(&r.Reader, &s.Toggles, notation.Bool), "before": r.facts(&s.Before), "after": r.facts(&s.After),
 	}
 	verbs := slices.DeleteFunc(notation.Verbs(), func(spec action.Spec) bool { return n.Get(string(spec.Verb)) == nil })
 	switch {

@@ -38,6 +38,8 @@ type Step struct {
 	Part bool
 	// Slow is set if its result came late, and Guarded if the model gave it a guard, for which Before stands.
 	Slow, Guarded bool
+	// Toggles is set for a switch whose state does not show.
+	Toggles bool
 	// Same is the digest of what a read must find, where later steps were chosen for it.
 	Same string
 	// Model says why this step is the model's. It then has only a verb, and perhaps a target.
@@ -62,6 +64,31 @@ func (r *Recipe) ModelStep() (why string) {
 		why = cmp.Or(why, s.Model)
 	}
 	return why
+}
+
+// NeedsLook reports whether, with no check of the user's, a model must still look at the window.
+func (r *Recipe) NeedsLook() bool {
+	hasResult, showsEnd := len(r.End) > 0 || r.Answer != "", true
+	for _, outer := range r.Steps {
+		for _, s := range append([]Step{outer}, outer.Steps...) {
+			if s.Verb != action.Read && s.Rows == "" {
+				hasResult, showsEnd = hasResult || s.showsResult(), s.showsEnd()
+			}
+		}
+	}
+	return !hasResult || !showsEnd || slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Toggles })
+}
+
+// showsResult is true of a step that tells what it has done. Any text at all could be an error. save_as finds its file.
+func (s Step) showsResult() bool {
+	return s.Verb == action.SaveAs || slices.ContainsFunc(s.After, func(fact Fact) bool { return fact.isResult() || fact == changedValues })
+}
+
+// showsEnd is also true of one that leads to another window, as OK does.
+func (s Step) showsEnd() bool { return s.showsResult() || s.leavesWindow() }
+
+func (s Step) leavesWindow() bool {
+	return slices.ContainsFunc(s.After, func(fact Fact) bool { return fact.Kind == window || fact.Kind == dialog })
 }
 
 // rewritten returns a copy of the step with each of its texts put through a function.

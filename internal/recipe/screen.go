@@ -66,20 +66,30 @@ func labels(f *som.Frame) []string {
 	return textsWhere(f, func(e *som.Element) bool { return e.Role == platform.RoleText && !isListed(f, e) })
 }
 
-// rowTexts also finds the rows that are no list to the tree, by their namesake controls.
-func rowTexts(f *som.Frame) []string {
+// inRows also finds the rows that are no list to the tree, by their namesake controls.
+func inRows(f *som.Frame) func(*som.Element) bool {
 	namesakes := f.Where(func(e *som.Element) bool { return e.Near != "" })
-	return textsWhere(f, func(e *som.Element) bool {
+	return func(e *som.Element) bool {
 		return isListed(f, e) || slices.ContainsFunc(namesakes, func(control *som.Element) bool { return som.SameRow(control, e) })
-	})
+	}
 }
+
+func rowTexts(f *som.Frame) []string { return textsWhere(f, inRows(f)) }
 
 var timeOfDay = regexp.MustCompile(`\d\d?:\d\d:\d\d`)
 
-// digest tells whether texts are as they were, and does not keep them. Clocks and folders do not count.
-func digest(texts ...string) string {
-	steady := timeOfDay.ReplaceAllString(wholePath.ReplaceAllString(strings.Join(texts, "\n"), "$1"), "")
-	return digestOf(steady)
+// digestOf tells whether a frame's rows, or all its texts and boxes, are as they were. Clocks and folders do not count.
+func (k Kind) digestOf(f *som.Frame) string {
+	texts := rowTexts(f)
+	if k == sameText {
+		texts = allTexts(f)
+		for _, e := range f.Where(func(e *som.Element) bool {
+			return hasRole(e, platform.RoleCheckbox, platform.RoleRadio, platform.RoleTab)
+		}) {
+			texts = append(texts, e.Name)
+		}
+	}
+	return digestOf(timeOfDay.ReplaceAllString(wholePath.ReplaceAllString(strings.Join(texts, "\n"), "$1"), ""))
 }
 
 func digestOf(text string) string {

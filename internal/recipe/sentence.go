@@ -45,15 +45,15 @@ func (r *Recipe) valuesIn(s Sentence) (values map[string]string, fits bool) {
 	}
 	for name, text := range s.Variables {
 		shape, isFree := r.Values[name]
-		if isFree && shape != anything && !shape.fits(text) || !isFree && r.Only[name] != s.pinned(text) {
+		if isFree && shape != anything && !shape.fits(text) || !isFree && r.Only[name] != s.fixed(text) {
 			return nil, false
 		}
 	}
 	return maps.Clone(s.Variables), r.Task == s.Name
 }
 
-// pinned is how a recipe remembers a value that must stay the same.
-func (s Sentence) pinned(text string) string {
+// fixed is how a recipe remembers a value that must stay the same.
+func (s Sentence) fixed(text string) string {
 	template := abstract(escape(text), s.Folders)
 	if withoutPaths(template) != template {
 		return digestOf(template)

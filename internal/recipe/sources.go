@@ -17,23 +17,28 @@ var syntax = regexp.MustCompile(`\.\pL\w{0,4}$|\bhttps?://(www\.)?|\{\{\w+\}\}`)
 
 var formulaName = regexp.MustCompile(`\$?\b[A-Za-z]{1,3}\$?\d+\b|\b[A-Za-z]+\(`)
 
-// strangers returns the words of a template that are neither a value nor in the sentence. A word from within a value pins that.
-func (c *compiler) strangers(template string) (words []string) {
+// unasked returns the words of a template that are neither a value nor in the sentence's own wording.
+func (c *compiler) unasked(template string) []string {
 	asked := wordsOf(c.wording())
+	var words []string
 	for _, literal := range literals(abstract(template, c.known())) {
-		for _, w := range wordsOf(syntax.ReplaceAllString(literal, " ")) {
-			isPart := false
-			for name, text := range c.values {
-				if !slices.Contains(asked, w) && slices.Contains(wordsOf(text), w) {
-					c.pinned[name], isPart = true, true
-				}
-			}
-			if !isPart && !slices.Contains(asked, w) {
-				words = append(words, w)
-			}
-		}
+		words = append(words, wordsOf(syntax.ReplaceAllString(literal, " "))...)
 	}
-	return words
+	return slices.DeleteFunc(words, func(w string) bool { return slices.Contains(asked, w) })
+}
+
+// strangers returns the words of a template that the sentence has nowhere.
+func (c *compiler) strangers(template string) []string {
+	inValues := wordsOf(strings.Join(mapValues(c.values), " "))
+	return slices.DeleteFunc(c.unasked(template), func(w string) bool { return slices.Contains(inValues, w) })
+}
+
+// pinPartsOf pins each value of which a template has only a part, or another spelling.
+func (c *compiler) pinPartsOf(template string) {
+	unasked := c.unasked(template)
+	for name, text := range c.values {
+		c.pinned[name] = c.pinned[name] || slices.ContainsFunc(wordsOf(text), func(w string) bool { return slices.Contains(unasked, w) })
+	}
 }
 
 // traceSources works out where each entered text came from: the task, the screen, or the model's head.
@@ -41,7 +46,7 @@ func (c *compiler) traceSources() {
 	for i := range c.drafts {
 		d := &c.drafts[i]
 		for _, inner := range d.Steps {
-			if len(c.strangers(inner.entered())) > 0 {
+			if len(c.unasked(inner.entered())) > 0 {
 				c.pinAll()
 			}
 		}
@@ -68,44 +73,48 @@ func (c *compiler) traceSources() {
 
 // trace returns a text with references to what it took from the screen before a draft, and false if that cannot be said so.
 func (c *compiler) trace(template string, at int) (string, bool) {
-	isFormula := strings.HasPrefix(template, "=") || strings.Contains(template, "\t=") || strings.Contains(template, "\n=")
-	strangers := func() []string {
-		if isFormula {
-			return c.strangers(formulaName.ReplaceAllString(template, " "))
-		}
-		return c.strangers(template)
+	template = c.takeFromKept(template, at)
+	if !isFormula(template) {
+		template = c.takeFromScreen(template, at)
 	}
-	template = c.withKept(template, at)
-	if len(strangers()) > 0 {
-		template = c.withLookedAt(template, at, strangers())
-	}
-	left := strangers()
-	if general := abstract(template, c.known()); slices.ContainsFunc(literals(general), func(text string) bool {
-		return withoutPaths(text) != text && !strings.Contains(c.Text, strings.TrimSpace(text))
-	}) && !strings.HasPrefix(general, "${") {
-		return template, false
-	}
-	if isFormula {
+	words := template
+	if isFormula(template) {
+		words = formulaName.ReplaceAllString(template, " ")
 		c.guardUpTo(at, sameRows)
 	}
-	if len(left) == 0 {
+	c.pinPartsOf(words)
+	strangers := c.strangers(words)
+	isRanked := c.drafts[at].Verb == action.Select && ranks(c.wording()) // the other options do not show
+	switch {
+	case c.hasStrangePath(template):
+		return template, false
+	case len(strangers) == 0:
 		return template, true
-	}
-	if c.hasRead(at) || c.wasShown(left, at) {
+	case isRanked || c.hasRead(at) || c.wasShown(strangers, at):
 		return template, false
 	}
-	// The model made it up, of the values or of what it saw. It is right again only if both are the same.
-	c.pinAll()
-	c.guardUpTo(at, sameText)
+	c.holdToScreen(at) // the model made it up, of the values or of what it saw
 	return template, true
+}
+
+func isFormula(text string) bool {
+	return strings.HasPrefix(text, "=") || strings.Contains(text, "\t=") || strings.Contains(text, "\n=")
+}
+
+// hasStrangePath finds a path of this machine that neither the sentence nor a folder's name stands for.
+func (c *compiler) hasStrangePath(template string) bool {
+	text := reference.ReplaceAllString(abstract(template, c.known()), "x")
+	return slices.ContainsFunc(wholePath.FindAllStringSubmatch(text, -1), func(found []string) bool {
+		return !strings.Contains(c.Text, strings.TrimPrefix(found[0], found[1]))
+	})
 }
 
 func (c *compiler) hasRead(before int) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(c.readAt)), func(at int) bool { return at < before })
 }
 
-// withKept refers to all that was read before a draft, unless the task itself has that text.
-func (c *compiler) withKept(template string, before int) string {
+// takeFromKept refers to all that was read before a draft, unless the task itself has that text.
+func (c *compiler) takeFromKept(template string, before int) string {
 	kept := map[string]string{}
 	for name, text := range c.kept {
 		if c.readAt[name] < before && strings.TrimSpace(text) != "" && spelling.IndexWords(c.Text, text) < 0 {
@@ -148,104 +157,4 @@ func (c *compiler) wasShown(words []string, before int) bool {
 		own = append(own, wordsOf(m.Action.Text)...)
 	}
 	return false
-}
-
-// withLookedAt adds a read for each part of a text that one field or label showed, at the last step at which it did.
-func (c *compiler) withLookedAt(template string, before int, strangers []string) string {
-	for at := before; at >= 0; at-- {
-		f := c.frameOf(at)
-		if f == nil {
-			continue
-		}
-		for _, e := range f.Where(func(e *som.Element) bool { return shown(f, e) != "" && c.isSource(f, e) }) {
-			part := partIn(shown(f, e), e, template)
-			if !slices.ContainsFunc(wordsOf(part), func(w string) bool { return slices.Contains(strangers, w) }) || c.showsTwice(f, e, part) {
-				continue
-			}
-			if name, ok := c.addRead(at, f, e, part); ok {
-				template = replaceWords(template, part, ref(name))
-			}
-		}
-	}
-	return template
-}
-
-// isSource leaves out rows: which of them was meant, and whether all, cannot be told. A cell that the task names is no such row.
-func (c *compiler) isSource(f *som.Frame, e *som.Element) bool {
-	if isSheetCell(f, e) {
-		return mentions(c.Text, e.Name) || c.isEntered(e)
-	}
-	return (isField(e) || isLabel(e)) && !slices.Contains(rowTexts(f), shown(f, e))
-}
-
-// isEntered reports whether a step has put text into a cell, such as a formula.
-func (c *compiler) isEntered(cell *som.Element) bool {
-	return slices.ContainsFunc(c.drafts, func(d draft) bool {
-		return d.move != nil && d.Text != "" && d.move.aimedAt() != nil && d.move.aimedAt().Name == cell.Name
-	})
-}
-
-// showsTwice is true where it would be a guess which of two labels was meant.
-func (c *compiler) showsTwice(f *som.Frame, e *som.Element, part string) bool {
-	return slices.ContainsFunc(f.Where(func(other *som.Element) bool {
-		return other != e && isLabel(other) && !f.Inside(other, e) && !f.Inside(e, other)
-	}),
-		func(other *som.Element) bool { return isLabel(e) && spelling.IndexWords(shown(f, other), part) >= 0 })
-}
-
-// partIn returns what a text has taken from an element: all that it shows, or of a label, what follows its colon or its one figure.
-func partIn(shows string, e *som.Element, template string) string {
-	parts := []string{shows}
-	if _, rest, hasColon := strings.Cut(strings.ReplaceAll(shows, "：", ": "), ": "); isLabel(e) {
-		if hasColon {
-			parts = []string{strings.TrimSpace(rest)}
-		}
-		parts = append(parts, number.FindAllString(shows, -1)...)
-	}
-	for _, part := range parts {
-		if replaceWords(template, part, anyText) != template {
-			return part
-		}
-	}
-	return ""
-}
-
-func (c *compiler) addRead(at int, f *som.Frame, e *som.Element, part string) (name string, ok bool) {
-	read := Step{Action: action.Action{Verb: action.Read, As: c.freeName("seen")}, Place: placeOf(f), Part: isLabel(e) && part != shown(f, e)}
-	switch wildcard := wildcardFor(part); {
-	case !isLabel(e):
-		read.Target, read.Follows, ok = anchor(f, e, c.Text)
-	case strings.Count(replaceWords(escape(shown(f, e)), part, anyText), anyText) == 1:
-		read.Target, read.Follows, ok = anchorAs(f, e, replaceWords(escape(shown(f, e)), part, wildcard), c.Text)
-	}
-	if !ok {
-		return "", false
-	}
-	for earlier, text := range c.kept { // the model's own read of that label has been put to use
-		c.used[earlier] = c.used[earlier] || spelling.Plain(text) == shown(f, e)
-	}
-	c.kept[read.As], c.readAt[read.As], c.used[read.As], c.unsaid = part, at-1, true, append(c.unsaid, part)
-	if at == len(c.drafts) {
-		c.drafts = append(c.drafts, draft{isFolded: true})
-	}
-	c.drafts[at].reads = append(c.drafts[at].reads, read)
-	return read.As, true
-}
-
-func wildcardFor(text string) string {
-	if number.FindString(text) == text {
-		return anyNumber
-	}
-	return anyText
-}
-
-// contentOf is the pattern of a label that is read whole.
-func contentOf(name string) string {
-	if caption, _, hasColon := strings.Cut(name, ": "); hasColon {
-		return escape(caption) + ": " + anyText
-	}
-	if pattern := withoutNumbers(escape(name)); hasWildcard(pattern) {
-		return pattern
-	}
-	return anyText
 }

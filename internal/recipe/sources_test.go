@@ -28,6 +28,11 @@ func TestTextWorkedOutFromAReadIsTheModels(t *testing.T) {
 	wantModelStep(t, r, `"7"`)
 }
 
+func TestTheNewestOptionAndAStrangePathAreTheModels(t *testing.T) {
+	wantModelStep(t, begin("Choose the newest", screen("App", "combobox V")).do(action.Select, "V", "Jammy", screen("App", "combobox V=Jammy")).compile(t), "Jammy")
+	wantModelStep(t, typing(`Write "Hi" and where it is`, "Hi and /srv/acme/x.txt").compile(t), "/srv")
+}
+
 func TestSomeRowsOfATableAreNotAllOfThem(t *testing.T) {
 	const table = "Ada\tParis\nBob\tRome\nCy\tParis"
 	form := func(name string) *som.Frame { return screen("App", "textbox List="+table, "textbox F="+name) }
@@ -70,6 +75,12 @@ func TestAChoiceHoldsOnlyForWhatItWasMadeOn(t *testing.T) {
 			screen("App", "item A", "item B", "button Approve"), screen("App", "item A", "item B", "item C", "button Approve"), "click Approve"},
 		{begin("Press what it says", screen("App", "text Now press Red", "button Red")).click("Red", done),
 			screen("App", "text Now press Red", "button Red"), screen("App", "text Now press Blue", "button Red"), "click Red"},
+		{begin("Open the top story", screen("App", "link Rain")).click("Rain", done),
+			screen("App", "link Rain"), screen("App", "link Snow", "link Rain"), "click Rain"},
+		{begin("Tick all the boxes", screen("App", "checkbox A")).click("A", screen("App", "checkbox A=on")),
+			screen("App", "checkbox A"), screen("App", "checkbox A", "checkbox B"), "click A"},
+		{begin("Enter its state, paid or open", screen("App", "text paid", "textbox F")).do(action.SetValue, "F", "paid", done),
+			screen("App", "text paid", "textbox F"), screen("App", "text open", "textbox F"), "set_value F paid"},
 		{begin("Wave to Ada", screen("App", "text Chat with Ada", "button Wave")).click("Wave", done),
 			screen("App", "text Chat with Ada", "button Wave"), screen("App", "text Chat with Bob", "button Wave"), "click Wave"},
 	} {
@@ -101,6 +112,8 @@ func TestAnswers(t *testing.T) {
 	}
 	wantModelStep(t, asking("Is it over 40?", "Yes, 41.50"), "41")
 	wantModelStep(t, asking("Is it over 40?", "Yes"), "Yes")
+	wantModelStep(t, asking("Is it paid or open, and what is the total?", "It is paid, and the total is 41.50 EUR"), "It is paid")
+	wantModelStep(t, asking("Get me its state", "Shipped"), "Shipped")
 	if r := asking("Tidy up", "All tidy now"); r.ModelStep() != "" || r.Answer != "" {
 		t.Errorf("a remark was kept:\n%s", recipe.Format(r))
 	}

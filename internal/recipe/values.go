@@ -11,7 +11,6 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/spelling"
-	"github.com/runtask/runtask/platform"
 )
 
 var (
@@ -46,7 +45,8 @@ func (s Step) entered() string {
 
 // findValues takes a goal's variables, or else the phrases of the sentence that a step has entered or picked.
 func (c *compiler) findValues() {
-	if c.values = map[string]string{}; c.Name != "" {
+	c.values = map[string]string{}
+	if c.Name != "" {
 		maps.Copy(c.values, c.Variables)
 		return
 	}
@@ -125,7 +125,7 @@ func (c *compiler) settleValues(r *Recipe) map[string]string {
 	free := maps.Clone(c.values)
 	maps.DeleteFunc(free, func(name, text string) bool {
 		hasTwin := slices.ContainsFunc(slices.Collect(maps.Keys(c.values)), func(other string) bool { return other != name && c.values[other] == text })
-		return c.pinned[name] || hasTwin || strings.TrimSpace(text) == "" || mentions(c.wording(), text) && c.Name != ""
+		return c.pinned[name] || hasTwin || c.mayBeReckoned(text) || strings.TrimSpace(text) == "" || mentions(c.wording(), text) && c.Name != ""
 	})
 	used, spelled := c.usesOf(free)
 	maps.DeleteFunc(free, func(name, _ string) bool { return !used[name] })
@@ -139,7 +139,7 @@ func (c *compiler) settleValues(r *Recipe) map[string]string {
 		case isFree:
 			r.Values[name] = anything
 		case c.Name != "":
-			r.Only[name] = c.Sentence.pinned(text)
+			r.Only[name] = c.fixed(text)
 		}
 	}
 	if values, fits := r.valuesIn(c.Sentence); c.Name == "" && (!fits || !maps.Equal(values, free)) {
@@ -151,6 +151,31 @@ func (c *compiler) settleValues(r *Recipe) map[string]string {
 		}
 	}
 	return free
+}
+
+// mayBeReckoned is true of a number that a sum has twice, so that one may be a constant, or that was chosen over another of the sentence.
+func (c *compiler) mayBeReckoned(text string) bool {
+	var all, sums string
+	for _, d := range c.drafts {
+		all += "\n" + d.entered() + "\n" + d.Target.Name + "\n" + d.Target.Near
+		if d.move != nil && d.move.Before.IsKeypad() || isFormula(d.Text) {
+			sums += "\n" + d.entered()
+		}
+	}
+	isPassedOver := func(other string) bool {
+		return spelling.IndexWords(c.Text, other) >= 0 && spelling.IndexWords(all, other) < 0
+	}
+	inOwnWords := abstract(escape(c.Text), c.Folders)
+	return numeric.fits(text) && (strings.Count(replaceWords(sums, text, anyText), anyText) > 1 || slices.ContainsFunc(figure.FindAllString(inOwnWords, -1), isPassedOver))
+}
+
+// asSpelledIn returns a name in the letter case that a sentence has it in, if it has it.
+func asSpelledIn(sentence, name string) string {
+	lower := strings.ToLower(sentence)
+	if at := spelling.IndexWords(lower, strings.ToLower(name)); at >= 0 && len(lower) == len(sentence) && spelling.IndexWords(sentence, name) < 0 {
+		return sentence[at : at+len(strings.ToLower(name))]
+	}
+	return name
 }
 
 // usesOf finds the values that a step enters or picks. Any other may have decided which steps there are.
@@ -173,32 +198,3 @@ func (c *compiler) usesOf(values map[string]string) (used, spelled map[string]bo
 	}
 	return used, spelled
 }
-
-// generalTarget lets a row be any that the task names. A fixed control is a value only if that is its whole name, and was not typed:
-// to type Save is not to mean the button.
-func (c *compiler) generalTarget(t action.Target, isSpelled bool, values map[string]string) action.Target {
-	inRow := func(template string) string {
-		if general := abstract(template, values); len(namesIn(general)) > 0 && !isSpelled {
-			return withoutPaths(withoutNumbers(general))
-		}
-		return withoutPaths(abstract(template, values))
-	}
-	t.Near, t.In = inRow(t.Near), inRow(t.In)
-	isContent := isRowItself(t.Role) && !cellAddress.MatchString(t.Name) || slices.Contains([]platform.Role{platform.RoleLink, platform.RoleText, platform.RoleTab}, platform.Role(t.Role))
-	if isSpelled || isContent {
-		t.Name = inRow(t.Name)
-		return t
-	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		isTyped := slices.ContainsFunc(c.drafts, func(d draft) bool {
-			return d.Verb != action.Select && spelling.IndexWords(d.entered(), values[name]) >= 0
-		})
-		if c.Name != "" && !isTyped && t.Name != "" && spelling.Key(values[name]) == spelling.Key(t.Name) {
-			t.Name = ref(name)
-		}
-	}
-	t.Name = withoutPaths(t.Name)
-	return t
-}
-
-var cellAddress = regexp.MustCompile(`^[A-Z]{1,3}\d+$`)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/recipe"
+	"github.com/runtask/runtask/som"
 )
 
 func typing(sentence, text string) *tour {
@@ -35,6 +36,8 @@ func TestOnlyValuesMayDiffer(t *testing.T) {
 		{"Invite ada@example.com", "ada@example.com", map[string]string{"Invite b@example.org": "b@example.org", "Invite nobody": ""}},
 		{"输入你好并保存", "你好", map[string]string{"输入再见并保存": "", "输入早上好并保存": "早上好", "输入你好但不保存": "", "输入你好不并保存": ""}},
 		{"输入“你好”并保存", "你好", map[string]string{"输入“再见，不送”并保存": "再见，不送"}},
+		{"What is 12 dozen?", "=12*12", map[string]string{"What is 12 dozen?": "=12*12", "What is 5 dozen?": ""}},
+		{"Enter the larger of 30 and 50", "50", map[string]string{"Enter the larger of 30 and 20": ""}},
 		// What the model has worked out from a value is right for that value alone.
 		{"Write 6 times 7 with its result", "6 times 7 = 42", map[string]string{"Write 6 times 7 with its result": "6 times 7 = 42", "Write 5 times 7 with its result": ""}},
 		{"Write hello, also in French", "hello bonjour", map[string]string{"Write cat, also in French": ""}},
@@ -56,6 +59,12 @@ func TestAButtonIsNoValue(t *testing.T) {
 	r.click("Save", screen("App", "text Done"))
 	wantPlay(t, r.compile(t), "Type Delete", "set_value F Delete; click F; click Save",
 		screen("App", "textbox F"), screen("App", "textbox F=Delete"), screen("App", "textbox F=Delete", "button Save", "button Delete"))
+}
+
+func TestAnOptionInAnotherCase(t *testing.T) {
+	sized := func(size string) *som.Frame { return screen("App", "combobox Size="+size, "text You chose "+size) }
+	r := begin("Order a large one", sized("Small")).do(action.Select, "Size", "Large", sized("Large")).compile(t)
+	wantPlay(t, r, "Order a medium one", "select Size medium; end", sized("Small"), sized("Medium"))
 }
 
 func TestAGoalsVariables(t *testing.T) {

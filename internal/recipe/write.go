@@ -128,6 +128,7 @@ func (w *writer) step(s Step, app string) {
 	w.text("follows", s.Follows)
 	w.flag("spell", s.Spell)
 	w.flag("part", s.Part)
+	w.flag("toggles", s.Toggles)
 	w.flag("slow", s.Slow)
 	w.flag("guarded", s.Guarded)
 	w.text("same", s.Same)
