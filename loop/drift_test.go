@@ -125,6 +125,14 @@ func TestDrift(t *testing.T) {
 		o.want(o.store("", "Ada Byron", "Ring twice"), "", 9, opened, "help", stored)
 		o.want(o.store("", "Ada Byron", "Ring twice"), "", 0, opened, "help", stored) // the new one keeps what the failed one had left out
 	})
+	t.Run("an answer is read from the row that is asked for", func(t *testing.T) {
+		tr := learning(newTrial(t, desktest.NewOrders(t).Command("missing")), "What is the amount of Ada Byron?")
+		tr.run(answer("84.20"))
+		tr.task.Launch = []string{desktest.NewOrders(t).Command("missing", "Ada Byron-King", "Grace Hopper")}
+		if result := tr.afresh("What is the amount of Grace Hopper?").replay(); result.Answer != "36.50" {
+			t.Errorf("the answer is %q", result.Answer)
+		}
+	})
 	t.Run("frozen takes no other row's button, names the step and writes nothing", func(t *testing.T) {
 		t.Parallel()
 		o := newOffice(t, first.recipes())

@@ -56,14 +56,19 @@ func rowOf(f *som.Frame, e *som.Element) []string {
 	})
 }
 
-// nameBefore returns the last name ahead of e in the tree, such as its caption.
+// nameBefore returns the header of e's column, or else what comes ahead of e in the tree, such as its caption. Rows are content, and do not count.
 func nameBefore(f *som.Frame, e *som.Element) (name string) {
 	for i := range f.Elements {
 		switch other := &f.Elements[i]; {
 		case other == e:
 			return name
-		case other.Name != "" && other.Visible() && !f.Inside(e, other):
+		case !other.Visible() || f.Inside(e, other):
+		case other.Role == platform.RoleHeader && isListed(f, e) && other.Bounds.Min.X <= e.Bounds.Min.X && e.Bounds.Min.X < other.Bounds.Max.X:
+			return other.Name
+		case other.Name != "" && (isListed(f, e) || !isListed(f, other)):
 			name = other.Name
+		case isField(other):
+			name = string(other.Role)
 		}
 	}
 	return ""
@@ -93,18 +98,23 @@ func anchorAs(f *som.Frame, e *som.Element, name, sentence string) (t action.Tar
 	withID := bare
 	withID.ID = e.ID
 	// The one button of a list with one row still belongs to that row. A bare wildcard would fit whatever is left.
-	needsNeighbour := isListed(f, e) && !isRowItself(string(e.Role)) || name == anyText
+	needsNeighbour := isListed(f, e) && (!isRowItself(string(e.Role)) || hasWildcard(name)) || name == anyText
+	if len(asked) > 0 { // no other text of the row would find it for other values
+		others = nil
+	}
 	tries := slices.Concat([]action.Target{bare}, asked, others, []action.Target{withID})
 	if needsNeighbour || e.Near != "" || e.IsButton() && len(asked) > 0 && !f.IsKeypad() {
 		tries = append(tries[1:], bare)
 	}
-	for _, t := range tries {
-		if slices.Equal(candidates(f, t, ""), []*som.Element{e}) && (name != anyText || t != bare) {
-			return t, "", true
+	before := escape(nameBefore(f, e))
+	for _, follows := range []string{"", before} {
+		for _, t := range tries {
+			if slices.Equal(candidates(f, t, follows), []*som.Element{e}) && (name != anyText || t != bare || follows != "") {
+				return t, follows, true
+			}
 		}
 	}
-	follows = escape(nameBefore(f, e))
-	return bare, follows, follows != "" && slices.Equal(candidates(f, bare, follows), []*som.Element{e})
+	return bare, "", false
 }
 
 // isRowItself is true of a role whose names are content.

@@ -30,12 +30,13 @@ func (c *compiler) takeFromScreen(template string, before int) string {
 	return template
 }
 
-// isSource leaves out rows: which of them was meant, and whether all, cannot be told. A cell that the task names is no such row.
+// isSource takes a row only if the task names it. Otherwise there is no telling which was meant, or whether all.
 func (c *compiler) isSource(f *som.Frame, e *som.Element) bool {
 	if isSheetCell(f, e) {
 		return mentions(c.Text, e.Name) || c.isEntered(e)
 	}
-	return (isField(e) || isLabel(e)) && !inRows(f)(e)
+	isNamed := func(text string) bool { return mentions(c.Text, text) }
+	return (isField(e) || isLabel(e)) && (!inRows(f)(e) || slices.ContainsFunc(rowOf(f, e), isNamed))
 }
 
 // isEntered reports whether a step has put text into a cell, such as a formula.
@@ -78,8 +79,11 @@ func (c *compiler) addRead(at int, f *som.Frame, e *som.Element, part string) (n
 	case strings.Count(replaceWords(escape(shown(f, e)), part, anyText), anyText) == 1:
 		read.Target, read.Follows, ok = anchorAs(f, e, replaceWords(escape(shown(f, e)), part, wildcard), c.Text)
 	}
-	if !ok {
+	if !ok || inRows(f)(e) && !isSheetCell(f, e) && !mentions(c.Text, plain(read.Target.Near)) {
 		return "", false
+	}
+	if c.Name == "" && inRows(f)(e) {
+		c.addValues(c.phrasesIn(plain(read.Target.Near)))
 	}
 	for earlier, text := range c.kept { // the model's own read of that label has been put to use
 		c.used[earlier] = c.used[earlier] || spelling.Plain(text) == shown(f, e)

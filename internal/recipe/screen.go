@@ -125,7 +125,10 @@ func (p Place) isInFront(f *som.Frame) bool {
 	return strings.EqualFold(p.App, f.Window.App) && p.fact().holds(f, nil)
 }
 
-func isLabel(e *som.Element) bool { return hasRole(e, platform.RoleText) }
+// isLabel is true of what has its text for a name. A sheet's cell has an address.
+func isLabel(e *som.Element) bool {
+	return hasRole(e, platform.RoleText) || hasRole(e, platform.RoleCell) && !cellAddress.MatchString(e.Name)
+}
 
 // isLine is true of a field of one line.
 func isLine(e *som.Element) bool {

@@ -58,8 +58,13 @@ func (c *compiler) findValues() {
 		}
 		phrases = append(phrases, c.phrasesIn(plain(d.Target.Near))...)
 	}
+	c.addValues(phrases)
+}
+
+// addValues names each phrase that stands once in a task, and is no part of another value.
+func (c *compiler) addValues(phrases []string) {
 	slices.SortStableFunc(phrases, func(a, b string) int { return len(b) - len(a) })
-	task := escape(c.Text)
+	task := abstract(escape(c.Text), c.values)
 	var found []string
 	for _, phrase := range phrases {
 		marked := replaceWords(task, phrase, anyText)
@@ -158,6 +163,9 @@ func (c *compiler) mayBeReckoned(text string) bool {
 	var all, sums string
 	for _, d := range c.drafts {
 		all += "\n" + d.entered() + "\n" + d.Target.Name + "\n" + d.Target.Near
+		for _, read := range d.reads {
+			all += "\n" + read.Target.Near
+		}
 		if d.move != nil && d.move.Before.IsKeypad() || isFormula(d.Text) {
 			sums += "\n" + d.entered()
 		}
@@ -192,6 +200,9 @@ func (c *compiler) usesOf(values map[string]string) (used, spelled map[string]bo
 		}
 	}
 	for _, d := range c.drafts {
+		for _, read := range d.reads {
+			visit(read)
+		}
 		if !d.isFolded {
 			visit(d.Step)
 		}
