@@ -20,7 +20,14 @@ import (
 // for. It returns the model's claim, if the batch got as far as done or fail.
 func (r *run) act(ctx context.Context, frame *som.Frame, plan planner.Plan) (*claim, error) {
 	first := len(r.result.Steps)
-	defer func() { r.tally.count(r.result.Steps[first:]) }()
+	defer func() {
+		const longBatch = 10
+		taken := r.result.Steps[first:]
+		r.tally.count(taken)
+		if len(taken) > longBatch { // its steps may push the note out of the history
+			r.history.note(plan.Note)
+		}
+	}()
 	for i, a := range plan.Actions {
 		if r.task.DryRun && !a.Verb.Acts() && r.heldBack(first) {
 			break // what it would read or conclude depends on input that was not sent

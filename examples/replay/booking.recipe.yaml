@@ -9,10 +9,8 @@ recipes:
       party: "any"
       time: "any"
     steps:
-      - type: {text: "${guest}", target: {role: textbox, name: "Name"}}
+      - set_value: {target: {role: textbox, name: "Name"}, text: "${guest}"}
         window: "Book a table - Chromium"
-        before:
-          - {value: {role: textbox, name: "Name"}, is: ""}
         after:
           - {value: {role: textbox, name: "Name"}, is: "${guest}"}
       - select: {target: {role: combobox, name: "Time"}, text: "${time}"}

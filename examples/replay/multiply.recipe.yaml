@@ -23,7 +23,7 @@ recipes:
       - click: {role: toggle, name: "="}
         window: "galculator"
         after:
-          - {changed: "text"}
+          - {changed: "values"}
       - read: {target: {role: textbox}, as: "seen"}
         window: "galculator"
     answer: "${seen}"
