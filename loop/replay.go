@@ -25,7 +25,7 @@ type rehearsal struct {
 	// replayed counts the steps that came from it.
 	replayed int
 	// handover is why it has stopped, for as long as it has.
-	handover error
+	handover *fault.Error
 }
 
 // replay follows the recipe for as long as the screen does. It returns a claim at the end, and otherwise leaves the rest to the model.
@@ -142,7 +142,7 @@ func (r *run) unrescued(err error) error {
 		return err
 	}
 	failure := fault.From(err)
-	return fault.From(r.handover).WithEvidence("no model could take over: "+failure.Message).WithHint("%s", failure.Hint)
+	return r.handover.WithEvidence("no model could take over: "+failure.Message).WithHint("%s", failure.Hint)
 }
 
 // endOfRecipe leaves the last word to the model, if some steps were always its own: there may be more of them this time.
@@ -158,14 +158,13 @@ func (r *run) endOfRecipe() *claim {
 // refute hands over where the recipe has come to its end, and the task is not done.
 func (r *run) refute(verdicts []Verdict) error {
 	r.handover, r.lesson.hasFailed, r.lesson.wasRefuted = failureOf(verdicts), true, true
-	failure := fault.From(r.handover)
-	r.news(trace.RecipeDrifted, "all its steps were taken, but "+failure.Message, "")
+	r.news(trace.RecipeDrifted, "all its steps were taken, but "+r.handover.Message, "")
 	for _, v := range verdicts {
 		if !v.Holds {
 			r.history.add("The steps so far were replayed from an earlier run, but this check failed: " + v.Check + ": " + v.Got)
 		}
 	}
-	return r.withoutModel(failure)
+	return r.withoutModel(r.handover)
 }
 
 // news tells of the recipe, to the person and in the trace.
