@@ -28,6 +28,8 @@ type rehearsal struct {
 	handover *fault.Error
 }
 
+func (h rehearsal) isHandedOver() bool { return h.handover != nil }
+
 // replay follows the recipe for as long as the screen does. It returns a claim at the end, and otherwise leaves the rest to the model.
 func (r *run) replay(ctx context.Context) (*claim, error) {
 	for slipped := false; r.player != nil; {
@@ -39,7 +41,7 @@ func (r *run) replay(ctx context.Context) (*claim, error) {
 			return nil, r.handOver(drift)
 		case cue == nil:
 			return r.endOfRecipe(), nil
-		case r.handover != nil:
+		case r.isHandedOver():
 			r.handover = nil
 			r.news(trace.RecipeResumed, "at "+cue.String(), "")
 		}
@@ -61,7 +63,7 @@ func (r *run) awaitCue(ctx context.Context) (cue *recipe.Cue, frame *som.Frame, 
 	for frame, err = r.workspace.Raise(ctx); err == nil; {
 		waited := time.Since(began)
 		cue, drift = r.player.Next(frame, waited)
-		if drift == nil || r.handover != nil || recipe.Hopeless(drift) || waited >= r.player.Patience(frame) {
+		if drift == nil || r.isHandedOver() || recipe.Hopeless(drift) || waited >= r.player.Patience(frame) {
 			return cue, frame, drift, nil
 		}
 		r.tell(Event{Busy: "waiting for the window to be as the recipe expects"})
@@ -101,7 +103,7 @@ func (r *run) skipped(cue recipe.Cue) {
 
 // handOver tells the model where the recipe has stopped. With no model to tell, that ends the run.
 func (r *run) handOver(cause error) error {
-	if r.handover != nil { // the model is at it already
+	if r.isHandedOver() {
 		return nil
 	}
 	found, isPlanned := fault.From(cause), errors.Is(cause, recipe.ErrModelStep)
@@ -138,7 +140,7 @@ func (r *run) withoutModel(cause error) error {
 
 // unrescued keeps the recipe's failure in view, where the model that was to take over could not be asked at all.
 func (r *run) unrescued(err error) error {
-	if r.handover == nil || fault.CodeOf(err) != fault.Provider || r.tally.plans > 0 {
+	if !r.isHandedOver() || fault.CodeOf(err) != fault.Provider || r.tally.plans > 0 {
 		return err
 	}
 	failure := fault.From(err)
