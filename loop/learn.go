@@ -172,7 +172,8 @@ func (r *run) recordRun(ctx context.Context) {
 
 // settle keeps a new recipe if the run was verified, and otherwise scores the old one.
 func (r *run) settle(ctx context.Context, l *lesson) {
-	if l.now != nil && r.isVerified() {
+	isAsMeant := l.wasPlayed && !l.hasFailed && l.now != nil && l.now.ModelStep() != "" // the model has only taken its own steps
+	if l.now != nil && r.isVerified() && !isAsMeant {
 		if diff := recipe.Diff(l.was, l.now); diff != "" || !l.wasPlayed {
 			r.keep(ctx, l, diff)
 			return

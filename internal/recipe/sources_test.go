@@ -104,7 +104,7 @@ func TestAnswers(t *testing.T) {
 		return lesson.compile(t)
 	}
 	later := screen("App", "text Total: 7.00 USD", "text 12 items")
-	for said, want := range map[string]string{"The total is 41.50 EUR": "The total is 7.00 USD", "3": "12"} {
+	for said, want := range map[string]string{"The total is 41.50 EUR": "The total is 7.00 USD", "3": "12", "It comes to 41.50 EUR.": "7.00 USD"} {
 		p := asking("What is the total?", said).Play(recipe.Sentence{Text: "What is the total?"})
 		if play(p, later, later); p.Answer() != want || !p.Proof() {
 			t.Errorf("%q has become %q", said, p.Answer())

@@ -11,9 +11,9 @@ var (
 	everyWords       = strings.Fields("all every each alle tous todos все 所有 全部 每")
 	rankingWords     = strings.Fields("first last top bottom next most least best worst 最 第一")
 	switchWords      = strings.Fields("on off enable disable activate deactivate show hide 开启 打开 关闭 启用 禁用 显示 隐藏")
-	questionWords    = strings.Fields("what which who whose when where why how whether tell read report say answer find count look welche wie wer wann quel quelle combien qué cuál 什么 多少 哪 几 谁 吗 告诉 是否 查")
+	questionWords    = strings.Fields("what which who whose when where why how whether tell say answer welche wie wer wann quel quelle combien qué cuál 什么 多少 哪 几 谁 吗 告诉 是否")
 	// These count only at the start of a sentence.
-	requestWords = strings.Fields("get give list name show check")
+	requestWords = strings.Fields("get give list name show check read report find count look 查")
 	yesNoWords   = strings.Fields("is are was were does do did has have can will")
 	// fillers say nothing of their own in an answer.
 	fillers = strings.Fields("the a an is are was it its of to in and result answer equals shows says 是 为 的 了 结 果 答 案 等 于")
@@ -30,7 +30,7 @@ func beginsWithAny(text string, words []string) bool {
 }
 
 func asksForAnswer(wording string) bool {
-	return strings.ContainsAny(wording, "?？") || mentionsAny(wording, questionWords) || beginsWithAny(wording, requestWords)
+	return strings.ContainsAny(wording, "?？") || mentionsAny(wording, questionWords)
 }
 
 func asksForVerdict(wording string) bool {
