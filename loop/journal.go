@@ -30,6 +30,13 @@ func (j *journal) add(m recipe.Move) {
 	}
 }
 
+// await notes that the last move's result has been waited for.
+func (j *journal) await() {
+	if len(j.moves) > 0 {
+		j.moves[len(j.moves)-1].WasAwaited = true
+	}
+}
+
 func (j *journal) spoil(why string) { j.moves, j.flaw = nil, why }
 
 // note adds an action to the journal. Cue is nil for the model's.
@@ -46,6 +53,9 @@ func (r *run) note(outcome gate.Outcome, cue *recipe.Cue) recipe.Move {
 	}
 	if m.Action.Verb == action.Read {
 		m.Kept = r.gate.KeptAs(m.Action.As)
+	}
+	if m.Action.Verb == action.Wait {
+		r.journal.await()
 	}
 	switch isSent := outcome.Effect != action.NotSent; {
 	case isSent && (outcome.Error != nil || outcome.Effect == action.Unknown || slices.Contains(outcome.Divergence, action.TextLost)):

@@ -112,6 +112,7 @@ func (r *run) handOver(cause error) error {
 		r.tell(Event{Recipe: found.Message})
 	} else {
 		r.lesson.hasFailed = true
+		r.journal.await()
 		r.news(trace.RecipeDrifted, found.Message, "")
 	}
 	if err := r.withoutModel(r.handover); err != nil {

@@ -33,10 +33,9 @@ func (c *compiler) expect() {
 		}
 		d.Before, d.After = c.conditions(d, !isKnown), c.effects(d, lastSeen[d.after.Window.ID])
 		d.Guarded = d.move.isGuarded()
+		d.Slow = d.move.WasAwaited && d.move.After != nil && !allHold(d.After, d.move.After, before)
 		if cue := d.move.Cue; cue != nil {
-			d.After, d.Slow = blended(d.After, cue.After), cue.Slow
-		} else if d.move.After != nil {
-			d.Slow = !allHold(d.After, d.move.After, before)
+			d.After, d.Slow = blended(d.After, cue.After), cue.Slow || d.Slow && allHold(cue.After, d.after, before)
 		}
 	}
 }

@@ -99,12 +99,12 @@ func (d draft) readings(row []string) (steps []Step) {
 // narrowed keeps the readings that give a draft for a row, and of their facts, those that hold of it. A step for an empty cell may be left out.
 func (c *compiler) narrowed(readings []Step, at int, cells map[string]string) (left []Step, taken bool) {
 	for _, s := range readings {
-		if at >= len(c.drafts) || !c.drafts[at].isFoldable() {
+		if at >= len(c.drafts) || c.drafts[at].isFolded {
 			break
 		}
 		d, bound := c.drafts[at], s.bound(cells)
 		d.Text, bound.Text = strings.TrimRight(d.Text, "\t"), strings.TrimRight(bound.Text, "\t")
-		if d.Action != bound.Action || d.Follows != bound.Follows {
+		if d.Action != bound.Action || d.Model != "" || d.Follows != bound.Follows {
 			continue
 		}
 		s.Before = only(s.Before, func(fact Fact) bool {

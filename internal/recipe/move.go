@@ -16,6 +16,8 @@ type Move struct {
 	At, To *som.Element
 	// Kept is what a read has found.
 	Kept string
+	// WasAwaited is set if the model then waited, or a replay gave up waiting.
+	WasAwaited bool
 	// Cue is set if the move came from a recipe. With no Before, it was skipped as done.
 	Cue *Cue
 

@@ -17,7 +17,7 @@ import (
 // How long a window may take to be as a recipe expects.
 const (
 	patience = 6 * time.Second
-	// slowPatience is for a step whose result came late when it was learned.
+	// slowPatience is for a step whose result had to be waited for.
 	slowPatience = time.Minute
 	// briefPatience is for a change that need not come, and for a dialog that waits for an answer.
 	briefPatience = 1500 * time.Millisecond
@@ -66,10 +66,10 @@ func (r *Recipe) Play(s Sentence) *Player {
 func (p *Player) Patience(f *som.Frame) time.Duration {
 	hasProgress := slices.ContainsFunc(f.Elements, func(e som.Element) bool { return e.Role == platform.RoleProgress })
 	switch {
-	case p.last != nil && p.last.Slow:
-		return slowPatience
 	case f.Window.Owner != 0 && f.Gap == "" && !hasProgress && !p.knows(f):
 		return briefPatience
+	case p.last != nil && p.last.Slow:
+		return slowPatience
 	}
 	return patience
 }

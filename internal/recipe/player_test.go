@@ -1,6 +1,7 @@
 package recipe_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/runtask/runtask/action"
@@ -145,5 +146,26 @@ recipes:
 	p, main := recipes[0].Play(recipe.Sentence{Text: "Go", Kept: map[string]string{"rows": "a\nb\nc"}}), form("", "")
 	if got := play(p, main, main, screen("Tip b!", "button OK"), main, main); got != "click Send; click Send; click OK; click Send; end" {
 		t.Error(got)
+	}
+}
+
+func TestHealingCachesNothingOfASkippedStep(t *testing.T) {
+	coded := func(more string) *som.Frame { return screen("App", "textbox Code=4711", "textbox F=4711", more) }
+	skipped := &recipe.Cue{Step: typing("Enter 4711", "4711").compile(t).Steps[0]}
+	skipped.Text, skipped.After = "4711", nil
+	healed := begin("File the code", coded("button File")).do(action.Read, "Code", "4711", nil)
+	healed.Moves = append(healed.Moves, recipe.Move{Cue: skipped})
+	if text := recipe.Format(healed.click("File", coded("text Done")).compile(t)); strings.Contains(text, "4711") || !strings.Contains(text, "${kept}") {
+		t.Error(text)
+	}
+}
+
+func TestAResultThatHadToBeWaitedForGetsMoreTime(t *testing.T) {
+	main := screen("App", "button Export")
+	lesson := begin("Export it", main).click("Export", nil).do(action.Wait, "", "", screen("App", "text Exported"))
+	hasty := wantPlay(t, lesson.compile(t), "Export it", "click Export", main).Patience(main)
+	lesson.Moves[0].WasAwaited = true
+	if patient := wantPlay(t, lesson.compile(t), "Export it", "click Export", main).Patience(main); patient <= hasty {
+		t.Errorf("it has %s, and had %s", patient, hasty)
 	}
 }

@@ -50,10 +50,10 @@ func (c *compiler) traceSources() {
 				c.pinAll()
 			}
 		}
-		if d.move == nil || d.isFolded || d.Rows != "" || d.Model != "" {
+		if d.isFolded || d.Rows != "" || d.Model != "" {
 			continue
 		}
-		if d.Verb == action.Focus && withoutPaths(abstract(d.Window, c.known())) != abstract(d.Window, c.known()) {
+		if d.Verb == action.Focus && d.move != nil && withoutPaths(abstract(d.Window, c.known())) != abstract(d.Window, c.known()) {
 			d.Window = escape(d.after.Window.App)
 		}
 		text, isTraced := c.trace(d.entered(), i)
@@ -151,7 +151,7 @@ func (c *compiler) wasShown(words []string, before int) bool {
 				return true
 			}
 		}
-		if before < len(c.drafts) && m.Before == c.drafts[before].move.Before {
+		if before < len(c.drafts) && m.Before == c.frameOf(before) {
 			break
 		}
 		own = append(own, wordsOf(m.Action.Text)...)
