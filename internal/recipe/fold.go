@@ -107,6 +107,10 @@ func (c *compiler) narrowed(readings []Step, at int, cells map[string]string) (l
 		if d.Action != bound.Action || d.Model != "" || d.Follows != bound.Follows {
 			continue
 		}
+		if d.move == nil { // it was skipped as done
+			left = append(left, s)
+			continue
+		}
 		s.Before = only(s.Before, func(fact Fact) bool {
 			return allHold(Step{Before: []Fact{fact}}.bound(cells).Before, d.move.Before, nil)
 		})
