@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"image/draw"
 	"slices"
+	"strings"
 
 	"github.com/runtask/runtask/platform"
 )
@@ -39,6 +40,8 @@ func uncover(elements []platform.Element, stack []platform.Window, area image.Re
 				e.Bounds = part
 			}
 		}
+		// A back end's strings may each hold on to a whole buffer, and a frame's tree may be kept for long.
+		e.Name, e.Value, e.ID = strings.Clone(e.Name), strings.Clone(e.Value), strings.Clone(e.ID)
 		uncovered[i].Element = e
 	}
 	return uncovered
