@@ -44,6 +44,8 @@ func (r *run) consult(ctx context.Context) error {
 	case l.was == nil && r.task.Replay == Frozen:
 		return noRecipe(r.sentence)
 	case l.was == nil:
+	case slices.ContainsFunc(l.was.Secrets, func(placeholder string) bool { return !slices.Contains(r.secrets.Placeholders(), placeholder) }):
+		return fault.New(fault.Usage, "its recipe types %s, and not each is given as a secret", strings.Join(l.was.Secrets, ", ")).WithHint("add --secret NAME")
 	case r.task.Replay != Frozen && !slices.Contains(r.memory.fresh, l.was) && r.memory.isRetired(ctx, l.was):
 		l.wasRefuted = true
 		r.news(trace.RecipeRetired, "it has failed too often, so the model starts afresh", "")
@@ -55,8 +57,8 @@ func (r *run) consult(ctx context.Context) error {
 }
 
 func noRecipe(sentence string) error {
-	return fault.New(fault.Usage, "no recipe fits %s, and a frozen run asks no model", excerpt.Quote(sentence, 120)).
-		WithHint("record one: run it with a model and without --frozen; where CI is set, a goal needs --update")
+	return fault.New(fault.Usage, "no recipe does all of %s, and a frozen run asks no model", excerpt.Quote(sentence, 120)).
+		WithHint("run-task memory shows what there is. To record one, run it with a model and without --frozen; where CI is set, a goal needs --update")
 }
 
 // parts returns the sentence as a recipe needs it, with no secret in it.
@@ -116,13 +118,20 @@ func (r *run) compile(ctx context.Context) *recipe.Recipe {
 		Sentence: l.Sentence, Moves: r.journal.moves, First: r.first, Last: last, Answer: r.answer, IsChecked: len(r.expect) > 0, FollowsRefuted: l.wasRefuted,
 	})
 	made.LearnedBy = meter{r}.Traits().Model
+	written := recipe.Format(made)
+	made.Secrets = slices.DeleteFunc(r.secrets.Placeholders(), func(placeholder string) bool { return !strings.Contains(written, placeholder) })
 	// The work was done already, or partly, and next time may not be.
 	hasActed := slices.ContainsFunc(r.journal.moves, func(m recipe.Move) bool { return m.Cue == nil && m.Action.Verb.Acts() })
-	isCutShort := l.was != nil && len(made.Steps) < len(l.was.Steps) && (!hasActed || len(made.Steps) == 0)
-	if isCutShort || len(made.Steps) == 0 && l.Name == "" {
+	isCutShort := l.was != nil && outsideDialogs(made) < outsideDialogs(l.was) && !hasActed
+	if isCutShort || len(made.Steps) == 0 && (l.Name == "" || l.was != nil) {
 		return nil
 	}
 	return made
+}
+
+// outsideDialogs counts the steps that are not in a dialog, which an app may well stop showing.
+func outsideDialogs(r *recipe.Recipe) int {
+	return len(slices.DeleteFunc(slices.Clone(r.Steps), func(s recipe.Step) bool { return s.Place.IsDialog }))
 }
 
 func (r *run) isVerified() bool {

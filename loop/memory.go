@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/recipe"
@@ -67,7 +69,7 @@ func (m *memory) close() {
 // doWithout gives up the store, if there is an error.
 func (m *memory) doWithout(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
-		m.warn("going on without what was learned: " + err.Error())
+		m.warn(strings.TrimSuffix("going on without what was learned: "+err.Error()+"; "+fault.From(err).Hint, "; "))
 		m.close()
 		m.store = nil
 	}

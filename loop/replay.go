@@ -155,7 +155,11 @@ func (r *run) endOfRecipe() *claim {
 	if r.lesson.was.ModelStep() != "" {
 		return nil
 	}
-	return &claim{note: "the recipe was replayed", answer: player.Answer(), isOfRecipe: true, isProven: player.Proof() && r.tally.plans == 0}
+	note := "the recipe was replayed"
+	if r.tally.plans > 0 {
+		note += ", with the model's help"
+	}
+	return &claim{note: note, answer: player.Answer(), isOfRecipe: true, isProven: player.Proof() && r.tally.plans == 0}
 }
 
 // refute hands over where the recipe has come to its end, and the task is not done.

@@ -131,6 +131,10 @@ func TestReplayAsksThePolicyAndHoldsNoSecret(t *testing.T) {
 	}
 
 	tr.wantEnd(tr.allow().run(giveUp), loop.Failed, loop.Denied)
+	secrets := tr.task.Secrets
+	tr.task.Secrets = nil
+	tr.wantEnd(tr.run(giveUp), loop.Failed, loop.BadUsage)
+	tr.task.Secrets = secrets
 	memo.Do("contact Ada Byron-King")
 	tr.agent.Model = nil
 	tr.wantEnd(tr.allow("control:Send").run(), loop.Failed, loop.Drift)

@@ -26,6 +26,9 @@ func (c *compiler) conditions(d *draft, isNewWindow bool) (facts []Fact) {
 	if d.Verb == action.Type && isField(e) && e.Value == "" && !f.IsKeypad() { // text is added to what is there
 		facts = c.appendOf(facts, Fact{Kind: value}, f, e)
 	}
+	if !f.IsKeypad() && (e != nil && e.IsButton() || strings.EqualFold(d.Keys, "enter") || strings.HasSuffix(d.Text, "\n")) {
+		facts = append(facts, c.rightAlready(f)...)
+	}
 	var texts []Fact
 	for _, text := range labels(f) {
 		fact := Fact{Kind: label, Text: escape(text)}
@@ -35,6 +38,23 @@ func (c *compiler) conditions(d *draft, isNewWindow bool) (facts []Fact) {
 	}
 	facts = append(facts, texts[:min(len(texts), mostFacts)]...)
 	return append(facts, c.inPlaceOfGuard(d, len(texts) > 0)...)
+}
+
+// rightAlready has the fields and boxes that the task speaks of and no step has touched, since they happened to be right.
+func (c *compiler) rightAlready(f *som.Frame) (facts []Fact) {
+	for _, e := range f.Where(func(e *som.Element) bool { return e.Control && !isListed(f, e) }) {
+		isTouched := slices.ContainsFunc(c.drafts, func(d draft) bool {
+			return d.Target.Name == escape(e.Name) && d.Target.Role == string(e.Role) || mentions(d.entered(), e.Value)
+		})
+		switch {
+		case isTouched || len(facts) == mostFacts:
+		case hasRole(e, platform.RoleCheckbox, platform.RoleRadio) && mentions(c.Text, e.Name):
+			facts = c.appendOf(facts, stateOf(e), f, e)
+		case isField(e) && mentions(c.Text, e.Value):
+			facts = c.appendOf(facts, Fact{Kind: value, Text: escape(e.Value)}, f, e)
+		}
+	}
+	return facts
 }
 
 // dependsOnFocus is false for a chord of the whole window, such as ctrl+s.

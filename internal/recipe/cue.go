@@ -80,7 +80,11 @@ func (c Cue) find(f *som.Frame, t action.Target) (*som.Element, error) {
 	if t == c.Target {
 		follows = c.Follows
 	}
-	switch found, described := candidates(f, t, follows), rewrittenTarget(t, plain); len(found) {
+	described := rewrittenTarget(t, plain).String()
+	if follows != "" {
+		described += " after " + excerpt.Quote(plain(follows), 40)
+	}
+	switch found := candidates(f, t, follows); len(found) {
 	case 0:
 		return nil, fault.New(fault.NotFound, "nothing in the window matches %s", described).WithEvidence(namesOfRole(f, t.Role)...)
 	case 1:

@@ -57,12 +57,26 @@ func (c *compiler) effects(d *draft, was *som.Frame) (facts []Fact) {
 	states := c.statesSet(d, was, now)
 	isOwn := func(fact Fact) bool { return fact.Target == d.Target || fact.Text != "" }
 	results := slices.Concat(only(states, isOwn), c.textsShown(d, was, now), only(states, func(fact Fact) bool { return !isOwn(fact) }))
+	if len(results) == 0 && d.Verb != action.SaveAs {
+		results = countersMoved(was, now)
+	}
 	for _, vague := range []Fact{changedValues, changedText} {
 		if len(results)+len(facts) == 0 && d.Verb != action.SaveAs && vague.holds(now, was) {
 			return []Fact{vague}
 		}
 	}
 	return append(facts, results[:min(len(results), mostFacts)]...)
+}
+
+// countersMoved finds the labels that say the same with other figures.
+func countersMoved(was, now *som.Frame) (facts []Fact) {
+	old := labels(was)
+	for _, text := range labels(now) {
+		if hasLetters(text) && !slices.Contains(old, text) && !isNewWording(text, old) && !timeOfDay.MatchString(text) {
+			facts = append(facts, Fact{Kind: label, Text: escape(text)})
+		}
+	}
+	return facts
 }
 
 // statesSet finds the fields that have taken the step's text or been emptied, and the boxes that it has ticked.

@@ -153,10 +153,21 @@ func firstUnmet(facts []Fact, f, was *som.Frame) error {
 		case fact.Kind == sameText || fact.Kind == sameRows:
 			return fault.New(fault.StaleSnapshot, "%w", errOtherContent)
 		default:
-			return fault.New(fault.StaleSnapshot, "{%s} does not hold", plain(fact.String())).WithEvidence(describeFront(f)...)
+			return fault.New(fault.StaleSnapshot, "{%s} does not hold", plain(fact.String())).WithEvidence(fact.evidence(f)...)
 		}
 	}
 	return nil
+}
+
+func (fact Fact) evidence(f *som.Frame) []string {
+	if !fact.Kind.isOfElement() {
+		return describeFront(f)
+	}
+	found := candidates(f, fact.Target, "")
+	if len(found) != 1 {
+		return append([]string{fmt.Sprintf("%d elements match its target", len(found))}, namesOfRole(f, fact.Target.Role)...)
+	}
+	return []string{"there is " + excerpt.Cut(found[0].String()+found[0].Status(), 300)}
 }
 
 func describeFront(f *som.Frame) []string {

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func (c *compiler) fold(name string, header []string, rows [][]string) bool {
 	for start := c.readAt[name] + 1; len(rows) > 1 && start < len(c.drafts); start++ {
 		for length := 1; length <= longestBody && start+length < len(c.drafts) && c.drafts[start+length-1].isFoldable(); length++ {
 			body, end := c.bodyOf(start, length, rows)
-			if body == nil {
+			if body == nil || c.mayFilter(body, header, rows) {
 				continue
 			}
 			for i := start + 1; i < end; i++ { // they stay, so that the places of reads are still right
@@ -37,6 +38,27 @@ func (c *compiler) fold(name string, header []string, rows [][]string) bool {
 		}
 	}
 	return false
+}
+
+// mayFilter reports whether the task could mean only some rows, although this time that was all of them.
+func (c *compiler) mayFilter(body []Step, header []string, rows [][]string) bool {
+	var written string
+	for _, s := range body {
+		written += s.entered() + "\n" + s.Target.Name + "\n" + s.Target.Near + "\n"
+	}
+	task := abstract(escape(c.Text), c.Folders)
+	for column, name := range header {
+		if mentions(task, name) && !strings.Contains(written, ref(fmt.Sprint("row.", column+1))) {
+			return true
+		}
+	}
+	isUnused := func(text string) bool { return mentions(task, text) && !mentions(written, text) }
+	return mentionsAny(c.wording(), slices.Concat(conditionalWords, restrictingWords)) || slices.ContainsFunc(slices.Concat(rows[0], figure.FindAllString(task, -1)), isUnused)
+}
+
+// onlyLooks is true of a draft by which the model checks its work, or brings a row into sight.
+func (c *compiler) onlyLooks(d draft) bool {
+	return d.Verb == action.Scroll || d.Verb == action.Read && !c.used[d.As]
 }
 
 func (d draft) isFoldable() bool {
@@ -52,7 +74,7 @@ func (c *compiler) bodyOf(start, length int, rows [][]string) (body []Step, end 
 	end = start
 	for _, row := range rows {
 		for i := range readings {
-			for end < len(c.drafts) && c.drafts[end].Verb == action.Read && !c.used[c.drafts[end].As] { // the model checks its work
+			for end < len(c.drafts) && c.onlyLooks(c.drafts[end]) {
 				end++
 			}
 			taken := false
@@ -86,7 +108,8 @@ func (d draft) readings(row []string) (steps []Step) {
 	for _, values := range append(choices, nil) {
 		byCells := func(template string) string { return abstract(template, values) }
 		step := d.rewritten(byCells, byCells)
-		if step.Place = d.Place; !d.Spell && !isRowItself(d.Target.Role) && d.move.At != nil && isField(d.move.At) {
+		step.Place, step.After = d.Place, generalFacts(d.After, byCells)
+		if !d.Spell && !isRowItself(d.Target.Role) && d.move.At != nil && isField(d.move.At) {
 			step.Target.Name = d.Target.Name
 		}
 		if !slices.ContainsFunc(steps, func(s Step) bool { return s.Action == step.Action }) {

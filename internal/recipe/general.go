@@ -68,7 +68,7 @@ func generalFacts(facts []Fact, pattern func(string) string) []Fact {
 			facts[i].Text = withoutNumbers(pattern(withoutSmallNumbers(fact.Text)))
 		}
 	}
-	return facts
+	return only(facts, func(fact Fact) bool { return fact.Text != anyText || fact.Kind != label && fact.Kind != row }) // that would always hold
 }
 
 func (c *compiler) withoutUnsaid(template string) string {

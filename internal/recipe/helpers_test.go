@@ -40,6 +40,12 @@ func screen(title string, lines ...string) *som.Frame {
 	return f
 }
 
+// withMore gives a frame's list more rows out of sight.
+func withMore(f *som.Frame) *som.Frame {
+	f.Elements[0].State, f.Elements[0].Bounds = platform.Overflows, image.Rect(0, 0, 200, 400)
+	return f
+}
+
 // A tour is a run through made-up frames.
 type tour struct {
 	recipe.Lesson

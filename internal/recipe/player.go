@@ -38,6 +38,8 @@ type Player struct {
 	// last was sent to the frame lastBefore, and what it expects has not been seen yet.
 	last       *Cue
 	lastBefore *som.Frame
+	// seen has the frame in which each window last took a step.
+	seen map[platform.WindowID]*som.Frame
 	// asides would each have closed a dialog, which may still come.
 	asides []*Cue
 	// scroll was the last step, and may be repeated to bring the next one's target into sight.
@@ -51,7 +53,7 @@ type Player struct {
 
 // Play begins a recipe that [Sentence.Choose] has found to fit.
 func (r *Recipe) Play(s Sentence) *Player {
-	p := &Player{recipe: r, given: map[string]string{}, read: map[string]string{}}
+	p := &Player{recipe: r, given: map[string]string{}, read: map[string]string{}, seen: map[platform.WindowID]*som.Frame{}}
 	values, _ := r.valuesIn(s)
 	maps.Copy(p.given, s.Folders)
 	maps.Copy(p.given, values)
@@ -96,6 +98,9 @@ func (p *Player) Next(f *som.Frame, waited time.Duration) (*Cue, error) {
 				continue
 			}
 			err = cue.Ready(f)
+		}
+		if fault.CodeOf(err) == fault.NotFound && p.scroll == nil && p.scrolls == 0 && (waited >= briefPatience || cue.Row > 1) {
+			p.scroll = cue.search(f)
 		}
 		switch {
 		case err == nil:
@@ -160,20 +165,34 @@ func (p *Player) arrive(f *som.Frame, waited time.Duration) error {
 	}
 	next, _ := p.peek(0)
 	err := firstUnmet(last.After, f, was)
-	isNews := err == nil && (len(last.After) == 0 || slices.ContainsFunc(last.After, func(fact Fact) bool { return fact.isNews(f, was) }))
-	looksAsBefore := err == nil || len(last.After) == 1 && last.After[0].Kind == changed && !hasChanged(f, was)
+	isNews := err == nil && (len(last.After) == 0 || p.areNews(last.After, f))
+	mattersNow := len(p.queue) == 0 || next.Verb == action.Read || last.Slow
+	earlier := p.seen[f.Window.ID]
+	saysElse := earlier != nil && hasNewWording(f, earlier) // as an error would
+	looksAsBefore := err == nil && !saysElse || len(last.After) == 1 && last.After[0].Kind == changed && !hasChanged(f, was)
 	switch {
 	case isNews:
-		p.hasResult, p.isInDoubt = p.hasResult || last.showsResult(), !last.showsEnd()
-	case looksAsBefore && (waited >= p.Patience(f) || waited >= briefPatience && next.Verb != action.Read && !last.Slow):
+		p.hasResult, p.isInDoubt = p.hasResult || last.showsResult(), !last.showsEnd() || saysElse && !last.showsResult()
+	case looksAsBefore && (waited >= p.Patience(f) || waited >= briefPatience && !mattersNow):
 		p.isInDoubt = true
 	case err == nil:
-		return errors.New("the window is as it was")
+		return fault.New(fault.StaleSnapshot, "its result does not show anew").WithEvidence(describeFront(f)...)
 	case !slices.Contains(last.After, next.Place.fact()) || !p.isNeedless(f, waited):
 		return err
 	}
 	p.last = nil
 	return nil
+}
+
+// areNews reports whether facts that hold have come about since the last step. Every label among them must have, since one may only be a ticker.
+func (p *Player) areNews(facts []Fact, f *som.Frame) bool {
+	isNews := func(fact Fact) bool {
+		if earlier := p.seen[f.Window.ID]; earlier != nil && fact.isResult() {
+			return fact.isNews(f, earlier)
+		}
+		return fact.isNews(f, p.lastBefore)
+	}
+	return slices.ContainsFunc(facts, isNews) && !slices.ContainsFunc(facts, func(fact Fact) bool { return fact.Kind == label && !isNews(fact) })
 }
 
 // Settled returns the test of whether a step has had its effect, or nil where only quiet can tell.
@@ -202,7 +221,7 @@ func (p *Player) Sent(cue *Cue, m Move) error {
 		p.scroll = cue
 	}
 	if cue.Verb != action.Read {
-		p.last, p.lastBefore = cue, m.Before
+		p.last, p.lastBefore, p.seen[m.Before.Window.ID] = cue, m.Before, m.Before
 		return nil
 	}
 	err := p.keep(*cue, m.Kept)

@@ -169,3 +169,21 @@ func TestAResultThatHadToBeWaitedForGetsMoreTime(t *testing.T) {
 		t.Errorf("it has %s, and had %s", patient, hasty)
 	}
 }
+
+func TestACounterBehindADialogMustMove(t *testing.T) {
+	main := func(ticks, status string) *som.Frame {
+		return screen("App", "button Ship", "text Synced "+ticks+" s ago", "text "+status)
+	}
+	before, question := main("1", "0 changes"), screen("Question!", "text Ship it?", "button OK")
+	r := begin("Ship it", before).click("Ship", question).click("OK", main("2", "1 changes")).compile(t)
+	wantPlay(t, r, "Ship it", "click Ship; end", before, main("2", "1 changes"))
+	wantPlay(t, r, "Ship it", "click Ship; click OK; drift", before, question, main("2", "It is locked"))
+	if wantPlay(t, r, "Ship it", "click Ship; click OK; end", before, question, main("2", "0 changes")).Proof() {
+		t.Error("a ticker counts as proof")
+	}
+}
+
+func TestARowOutOfSightIsLookedFor(t *testing.T) {
+	r := begin("Open Ada", screen("App", "item Ada")).click("Ada", screen("App", "text Open")).compile(t)
+	wantPlay(t, r, "Open Di", "scroll; click Di", withMore(screen("App", "item Ada")), screen("App", "item Di"))
+}

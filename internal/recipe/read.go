@@ -95,7 +95,8 @@ func (r *reader) recipe(n *notation.Node) *Recipe {
 	r.Map(n, "key", notation.Fields{
 		"task": r.text(&found.Task), "app": r.text(&found.App), "learned_by": r.text(&found.LearnedBy), "answer": r.text(&found.Answer),
 		"values": readMap(r, &found.Values, parseShape), "only": readMap(r, &found.Only, notation.AsWritten),
-		"steps": r.steps(&found.Steps), "end": r.facts(&found.End),
+		"secrets": notation.Into(&r.Reader, &found.Secrets, func(text string) ([]string, error) { return strings.Fields(text), nil }),
+		"steps":   r.steps(&found.Steps), "end": r.facts(&found.End),
 	})
 	if found.Task == "" {
 		r.Fail(n, errors.New("a recipe needs a task"))

@@ -17,6 +17,8 @@ type Recipe struct {
 	Task, App string
 	// LearnedBy names the model.
 	LearnedBy string
+	// Secrets has the placeholders that it types.
+	Secrets []string
 	// Values may differ from run to run. Only has a goal's variables that may not.
 	Values map[string]Shape
 	Only   map[string]string

@@ -89,7 +89,15 @@ func (k Kind) digestOf(f *som.Frame) string {
 			texts = append(texts, e.Name)
 		}
 	}
+	if len(overflowing(f)) > 0 {
+		texts = append(texts, "and more")
+	}
 	return digestOf(timeOfDay.ReplaceAllString(wholePath.ReplaceAllString(strings.Join(texts, "\n"), "$1"), ""))
+}
+
+// overflowing returns the lists, tables and pages that have more out of sight.
+func overflowing(f *som.Frame) []*som.Element {
+	return f.Where(func(e *som.Element) bool { return e.State.Has(platform.Overflows) && e.Visible() && !isField(e) })
 }
 
 func digestOf(text string) string {

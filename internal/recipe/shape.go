@@ -65,7 +65,7 @@ var (
 		a an the this that these those it them me him her us my your his their our its what whatever whoever in into to from with as at on for of by
 		first last next previous today tomorrow yesterday now
 		nicht kein keine nichts nie ohne und oder aber alle pas ne rien sans et ou mais tout tous nada sin y o pero todo todos não sem не нет без и или все`)
-	loadedCharacters = "不别別没沒勿无無非并並且或但再后後每所都全这那其的和与今昨"
+	loadedCharacters = "不别別没沒勿无無非并並且或但再后後每所都全这那其的和与今昨次遍"
 )
 
 func (s Shape) fits(text string) bool {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
 
@@ -18,7 +19,7 @@ func (p *Player) isNeedless(f *som.Frame, waited time.Duration) bool {
 		return false
 	}
 	results := only(cue.After, Fact.isResult)
-	isNews := len(results) > 0 && p.lastBefore != nil && !allHold(results, p.lastBefore, nil)
+	isNews := len(results) > 0 && p.lastBefore != nil && p.areNews(results, f)
 	isQuestion := slices.ContainsFunc(cue.Before, func(fact Fact) bool { return fact.Kind == label })
 	next, hasNext := p.peek(1)
 	// Where a step of ours was to bring the dialog, it may only be slow.
@@ -59,4 +60,20 @@ func (p *Player) wayBehind(f *som.Frame) int {
 			return i + 1
 		}
 	}
+}
+
+// search returns a scroll through the one list that may have a step's row out of sight, or nil.
+func (c Cue) search(f *som.Frame) *Cue {
+	lists := overflowing(f)
+	if len(lists) > 1 {
+		lists = slices.DeleteFunc(lists, func(e *som.Element) bool { return hasRole(e, platform.RoleDocument) })
+	}
+	if len(lists) != 1 || c.Target.Near == "" && !isRowItself(c.Target.Role) {
+		return nil
+	}
+	target, follows, ok := anchor(f, lists[0], "")
+	if !ok {
+		return nil
+	}
+	return &Cue{Step: Step{Action: action.Action{Verb: action.Scroll, Target: target, Direction: "down"}, Place: c.Place, Follows: follows}, Number: c.Number, Row: c.Row}
 }

@@ -41,6 +41,25 @@ func TestSomeRowsOfATableAreNotAllOfThem(t *testing.T) {
 	wantModelStep(t, r, "Ada")
 }
 
+func TestAFilterThatAllRowsPassedIsNotForgotten(t *testing.T) {
+	const table = "Part\tStock\nBolt\t3\nNut\t4"
+	form := func(name string) *som.Frame { return screen("App", "textbox List="+table, "textbox F="+name) }
+	for _, task := range []string{"Enter the parts with under 50", "Enter the parts that are low in stock", "Enter the low stock"} {
+		wantModelStep(t, begin(task, form("")).do(action.Read, "List", table, nil).
+			do(action.SetValue, "F", "Bolt", form("Bolt")).do(action.SetValue, "F", "Nut", form("Nut")).compile(t), "Bolt")
+	}
+}
+
+func TestACounterIsTheResultOfEachRow(t *testing.T) {
+	form := func(table, count string) *som.Frame {
+		return screen("App", "textbox List="+table, "item Ada", "item Bob", "text "+count+" changes")
+	}
+	r := begin("Tick them", form("Ada\nBob", "0")).do(action.Read, "List", "Ada\nBob", nil).click("Ada", form("Ada\nBob", "1")).click("Bob", form("Ada\nBob", "2")).compile(t)
+	if !wantPlay(t, r, "Tick them", "read List; click Bob; end", form("Bob", "7"), form("Bob", "7"), form("Bob", "8")).Proof() {
+		t.Error("it is no proof")
+	}
+}
+
 func TestRowsAreRepeatedFor(t *testing.T) {
 	form := func(table, a, b string) *som.Frame {
 		return screen("App", "textbox List="+table, "textbox A="+a, "textbox B="+b)
@@ -81,6 +100,9 @@ func TestAChoiceHoldsOnlyForWhatItWasMadeOn(t *testing.T) {
 			screen("App", "checkbox A"), screen("App", "checkbox A", "checkbox B"), "click A"},
 		{begin("Enter its state, paid or open", screen("App", "text paid", "textbox F")).do(action.SetValue, "F", "paid", done),
 			screen("App", "text paid", "textbox F"), screen("App", "text open", "textbox F"), "set_value F paid"},
+		{begin("Add it on shelf North", screen("App", "combobox Shelf=North", "button Add")).click("Add", done),
+			screen("App", "combobox Shelf=North", "button Add"), screen("App", "combobox Shelf=South", "button Add"), "click Add"},
+		{begin("Open all", screen("App", "item A")).click("A", done), screen("App", "item A"), withMore(screen("App", "item A")), "click A"},
 		{begin("Wave to Ada", screen("App", "text Chat with Ada", "button Wave")).click("Wave", done),
 			screen("App", "text Chat with Ada", "button Wave"), screen("App", "text Chat with Bob", "button Wave"), "click Wave"},
 	} {

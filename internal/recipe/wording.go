@@ -8,6 +8,7 @@ import (
 // Words that say how a task's steps hang on the screen.
 var (
 	conditionalWords = strings.Fields("if unless whether whichever depending otherwise or wenn falls oder sinon если или 如果 否则 若 或 还是")
+	restrictingWords = strings.Fields("only except whose which that than under over above below nur außer sauf 只 除 低于 高于 超过 大于 小于")
 	everyWords       = strings.Fields("all every each alle tous todos все 所有 全部 每")
 	rankingWords     = strings.Fields("first last top bottom next most least best worst 最 第一")
 	switchWords      = strings.Fields("on off enable disable activate deactivate show hide 开启 打开 关闭 启用 禁用 显示 隐藏")

@@ -91,6 +91,7 @@ func (w *writer) recipe(r *Recipe) {
 	w.text("task", r.Task)
 	w.text("app", r.App)
 	w.text("learned_by", r.LearnedBy)
+	w.text("secrets", strings.Join(r.Secrets, " "))
 	writeMap(w, "values", r.Values)
 	writeMap(w, "only", r.Only)
 	w.steps(r.Steps, r.App)
