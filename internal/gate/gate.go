@@ -9,6 +9,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"image"
+	"time"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
@@ -42,7 +43,8 @@ type Gate struct {
 	// Kept is the text that read has kept, in the order of reading.
 	Kept []Keepsake
 
-	trail trail
+	trail     trail
+	lastInput time.Time
 	// passes counts, for each approval that was for once, the actions within which it may be used.
 	passes map[policy.Question]int
 	// inMenus has, for each menu, the irreversible items that a chord reaches while it is closed.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"time"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/policy"
@@ -35,7 +36,7 @@ func (g *Gate) watch(ctx context.Context, t *attempt, do func() error) error {
 	if nothingWentOut(err) {
 		return err
 	}
-	t.sent, t.broken, t.after = true, err != nil, nil
+	t.sent, t.broken, t.after, g.lastInput = true, err != nil, nil, time.Now()
 	if code := fault.CodeOf(err); err != nil && code != fault.FocusFailed && code != fault.StaleSnapshot {
 		return err // where typing was only cut short, a look tells how far it got
 	}
@@ -75,6 +76,9 @@ func (g *Gate) sendPointer(ctx context.Context, t *attempt, at image.Point, pres
 	})
 }
 
+// flash outlasts the time for which a keypad's button stays lit for its key, and may ignore that key.
+const flash = 200 * time.Millisecond
+
 // sendKeys is the way to the keyboard, and open only while the run's window has it.
 func (g *Gate) sendKeys(ctx context.Context, t *attempt, chords []platform.Chord, input func(platform.Window) error) error {
 	if t.sent && !workspace.HasKeyboard(t.latest()) {
@@ -95,6 +99,9 @@ func (g *Gate) sendKeys(ctx context.Context, t *attempt, chords []platform.Chord
 	risks, err := g.risksOfKeys(ctx, t, chords)
 	if err != nil {
 		return err
+	}
+	if now.IsKeypad() {
+		workspace.Await(ctx, nil, flash-time.Since(g.lastInput))
 	}
 	return g.send(ctx, t, risks, func() error {
 		if focused := now.Focused(); focused != nil {

@@ -8,7 +8,6 @@ import (
 	"image"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,9 +21,6 @@ import (
 	"github.com/runtask/runtask/som"
 )
 
-// flash is how long a keypad's button stays lit for its key, and may ignore that key meanwhile.
-const flash = 120 * time.Millisecond
-
 // typeText types in pieces, and looks again wherever a key may have moved the
 // focus or pressed something. So text is read back before the Enter that sends it.
 func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
@@ -33,9 +29,6 @@ func (g *Gate) typeText(ctx context.Context, t *attempt, text string) error {
 	var plainKeys string // those of Enter and Tab that the field has shown to be text
 	for rest := text; rest != ""; {
 		f := t.latest()
-		if rest != text && f.IsKeypad() {
-			workspace.Await(ctx, nil, flash)
-		}
 		piece := nextPiece(rest, breaksIn(f, plainKeys, hasSecret))
 		if err := g.typePiece(ctx, t, piece, hasSecret); err != nil {
 			if !hasSecret && fault.CodeOf(err) == fault.FocusFailed && g.regainKeyboard(ctx, t, f) {
