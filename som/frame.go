@@ -58,6 +58,16 @@ func (e *Element) IsButton() bool {
 	return e.Role == platform.RoleButton || e.Role == platform.RoleToggle
 }
 
+// TakesText reports whether e can be typed into.
+func (e *Element) TakesText() bool {
+	return e.State.Has(platform.Editable) || e.Role == platform.RoleSpinner
+}
+
+// IsField is TakesText that is also true of a password's field. e may be nil.
+func (e *Element) IsField() bool {
+	return e != nil && (e.TakesText() || e.Role == platform.RolePassword)
+}
+
 // ActsAsOne reports whether it makes no difference where in e a click goes.
 func (e *Element) ActsAsOne() bool {
 	whole := []platform.Role{platform.RoleMenu, platform.RoleMenuItem, platform.RoleTab, platform.RoleLink}
@@ -166,9 +176,15 @@ func (f *Frame) Focused() (focused *Element) {
 
 // IsKeypad reports whether digits go to buttons and not into a field, as in a calculator.
 func (f *Frame) IsKeypad() bool {
-	focused := f.Focused()
-	inField := focused != nil && (focused.State.Has(platform.Editable) || focused.Role == platform.RoleSpinner || focused.Role == platform.RolePassword)
-	return !inField && slices.ContainsFunc(f.Elements, func(e Element) bool { return e.IsButton() && e.Name == "0" })
+	return !f.Focused().IsField() && slices.ContainsFunc(f.Elements, func(e Element) bool { return e.IsButton() && e.Name == "0" })
+}
+
+// Popup returns the foremost open menu or list, if there is one.
+func (f *Frame) Popup() (platform.Window, bool) {
+	if i := slices.IndexFunc(f.Shown, func(w platform.Window) bool { return w.Kind == platform.Popup }); i >= 0 {
+		return f.Shown[i], true
+	}
+	return platform.Window{}, false
 }
 
 // Parent returns e's parent, or nil.

@@ -35,7 +35,7 @@ func (tr *trail) note(t *attempt) {
 		tr.window, tr.target = t.before.Window.ID, ""
 		onlyEdits := verb == action.SetValue || verb == action.Type && !strings.HasSuffix(t.Action.Text, "\n")
 		if e := t.at.Element; e != nil {
-			tr.target, onlyEdits = e.Ref, onlyEdits || verb == action.Click && takesText(e)
+			tr.target, onlyEdits = e.Ref, onlyEdits || verb == action.Click && e.TakesText()
 		}
 		tr.mayOpen = !onlyEdits
 	}
@@ -61,7 +61,7 @@ func (tr *trail) windowStillFits(order Order, now *som.Frame) error {
 // A plan may open a dialog and fill in its field. It may not answer one unseen.
 func (tr *trail) keysStillFit(order Order, now *som.Frame) error {
 	planned, focused := order.Planned, now.Focused()
-	fillsField := order.Verb == action.Type && isField(focused)
+	fillsField := order.Verb == action.Type && focused.IsField()
 	switch {
 	case !tr.knows(order, now.Window) && !fillsField:
 		return fault.New(fault.StaleSnapshot, "another window is in front now")
@@ -72,7 +72,7 @@ func (tr *trail) keysStillFit(order Order, now *som.Frame) error {
 		return fault.New(fault.StaleSnapshot, "%s has appeared, and has the keyboard", focused)
 	case !order.Follows && planned.Focused() != nil && counterpart(planned.Focused(), now) != focused:
 		return fault.New(fault.StaleSnapshot, "the keyboard focus has moved")
-	case !order.Follows && planned.Focused() != nil && takesText(focused) && planned.Focused().Caret != focused.Caret:
+	case !order.Follows && planned.Focused() != nil && focused.TakesText() && planned.Focused().Caret != focused.Caret:
 		return fault.New(fault.StaleSnapshot, "the caret has moved")
 	}
 	return nil

@@ -77,8 +77,8 @@ func (g *Gate) fingerprint(f *som.Frame) uint64 {
 
 func windowChanges(before, after *som.Frame) []string {
 	title := excerpt.Quote(after.Window.Title, longestQuote)
-	_, hadPopup := popupOf(before)
-	_, hasPopup := popupOf(after)
+	_, hadPopup := before.Popup()
+	_, hasPopup := after.Popup()
 	switch {
 	case after.Window.ID == 0 && before.Window.ID != 0:
 		return []string{"the window closed"}
@@ -171,9 +171,12 @@ func (o Outcome) OnlyTookFocus() bool {
 	isSame := slices.EqualFunc(was.Elements, now.Elements, func(a, b som.Element) bool {
 		return a.Name == b.Name && a.Value == b.Value && a.Bounds == b.Bounds && (a.State^b.State)&^(platform.Focused|platform.Default) == 0
 	})
+	if !isSame {
+		return false
+	}
 	everywhere, _ := was.PixelsDiffering(now, was.Window.Bounds, button.Bounds.Inset(-margin))
 	inField, _ := was.PixelsDiffering(now, was.Focused().Bounds.Inset(-margin), button.Bounds.Inset(-margin))
-	return isSame && everywhere-inField <= tolerated
+	return everywhere-inField <= tolerated
 }
 
 // redrawn says where more has changed than a caret and the look of the button under the pointer, or returns "".

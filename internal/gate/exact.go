@@ -89,7 +89,7 @@ func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
 		err = g.trail.nothingCameBetween(t.before.Window)
 	}
 	field := cmp.Or(t.at.Element, t.before.Focused())
-	if err == nil && t.order.Exact.Verbatim && isField(field) && field.Role != platform.RoleCell && !field.State.Has(platform.Multiline) {
+	if err == nil && t.order.Exact.Verbatim && field.IsField() && field.Role != platform.RoleCell && !field.State.Has(platform.Multiline) {
 		return fault.New(fault.Unsupported, "the text has a line break, which %s would take for Enter", field)
 	}
 	return err

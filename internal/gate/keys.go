@@ -63,7 +63,7 @@ func (g *Gate) setValue(ctx context.Context, t *attempt) error {
 		return g.selectOption(ctx, t)
 	}
 	// A field gets the keyboard even if it is then set directly, so that Enter can follow.
-	typable := e == nil || takesText(e)
+	typable := e == nil || e.TakesText()
 	if typable {
 		if _, err := g.focus(ctx, t); err != nil {
 			return err
@@ -101,13 +101,9 @@ func (g *Gate) setDirectly(ctx context.Context, t *attempt, e *som.Element, text
 	return g.readBack(ctx, t, &replaced, shown)
 }
 
-func takesText(e *som.Element) bool {
-	return e.State.Has(platform.Editable) || e.Role == platform.RoleSpinner
-}
-
 func (g *Gate) replaceText(ctx context.Context, t *attempt, text string) error {
 	field := t.latest().Focused()
-	if field != nil && !takesText(field) { // Ctrl+A would select a whole page or list
+	if field != nil && !field.TakesText() { // Ctrl+A would select a whole page or list
 		return fault.New(fault.Unsupported, "the keyboard is on %s, which takes no text", field)
 	}
 	if field == nil || field.Value != "" || field.Role != platform.RoleTextbox {

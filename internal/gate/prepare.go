@@ -140,7 +140,7 @@ func (g *Gate) isReady(ctx context.Context, e *som.Element, verb action.Verb) er
 
 // middleOfFront is where to scroll with no target: an open list, or else the window.
 func (g *Gate) middleOfFront(f *som.Frame) image.Point {
-	popup, _ := popupOf(f)
+	popup, _ := f.Popup()
 	area := cmp.Or(popup, f.Window).Bounds.Intersect(g.Workspace.Desktop.Bounds())
 	return area.Min.Add(area.Max).Div(2)
 }
@@ -206,7 +206,7 @@ func (t *attempt) describe(target *action.Target, f *som.Frame, e *som.Element) 
 
 // onlyField tells a field from a namesake that could not take a value, such as a column's header.
 func onlyField(_ context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
-	fields := slices.DeleteFunc(locate.Matching(f, t), func(e *som.Element) bool { return !takesText(e) && e.Role != platform.RoleCombobox })
+	fields := slices.DeleteFunc(locate.Matching(f, t), func(e *som.Element) bool { return !e.TakesText() && e.Role != platform.RoleCombobox })
 	if len(fields) != 1 {
 		return locate.Match{}, fault.New(fault.NotFound, "no one field matches %s", t)
 	}

@@ -120,11 +120,11 @@ func (g *Gate) pressedByEnter(ctx context.Context, f *som.Frame, focused *som.El
 	if focused == nil {
 		return g.defaultButtons(ctx, f, nil)
 	}
-	startsLine := takesText(focused) && focused.State.Has(platform.Multiline) && !chord.Holds("ctrl")
+	startsLine := focused.TakesText() && focused.State.Has(platform.Multiline) && !chord.Holds("ctrl")
 	if !startsLine {
 		pressed = g.defaultButtons(ctx, f, focused)
 	}
-	if len(pressed) > 0 || !takesText(focused) || chord.Holds("shift") {
+	if len(pressed) > 0 || !focused.TakesText() || chord.Holds("shift") {
 		return append(pressed, focused)
 	}
 	const reach, tallestMessageBox = 48, 60
@@ -165,7 +165,7 @@ func (g *Gate) defaultButtons(ctx context.Context, f *som.Frame, focused *som.El
 
 // forbidScriptAddress looks at a browser's address bar before anything that could open what has been typed there.
 func forbidScriptAddress(f *som.Frame) error {
-	for _, bar := range f.Where(func(e *som.Element) bool { return f.Lags && takesText(e) && f.PageOf(e) == nil }) {
+	for _, bar := range f.Where(func(e *som.Element) bool { return f.Lags && e.TakesText() && f.PageOf(e) == nil }) {
 		if isOpenAlready := len(f.Where(func(e *som.Element) bool { return e.URL != "" && sameAddress(e.URL, bar.Value) })) > 0; !isOpenAlready {
 			if err := policy.ForbidAddress(bar.Value); err != nil {
 				return err

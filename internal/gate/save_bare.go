@@ -65,7 +65,7 @@ func (s *save) typePath(ctx context.Context) error {
 	if err := s.rest(ctx, timerDelay); err != nil {
 		return err
 	}
-	if _, isOpen := popupOf(s.t.latest()); isOpen {
+	if _, isOpen := s.t.latest().Popup(); isOpen {
 		return s.escape(ctx)
 	}
 	return nil

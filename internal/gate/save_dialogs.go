@@ -113,7 +113,7 @@ func defaultButton(f *som.Frame) *som.Element {
 }
 
 func linesOf(f *som.Frame) []*som.Element {
-	return slices.DeleteFunc(partsOf(f, platform.RoleTextbox), func(e *som.Element) bool { return !takesText(e) || e.State.Has(platform.Multiline) })
+	return slices.DeleteFunc(partsOf(f, platform.RoleTextbox), func(e *som.Element) bool { return !e.TakesText() || e.State.Has(platform.Multiline) })
 }
 
 // wordsOf returns what a window says, apart from its buttons.

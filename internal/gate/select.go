@@ -108,12 +108,12 @@ func (g *Gate) complete(ctx context.Context, t *attempt, wanted string) error {
 func (g *Gate) openAndPick(ctx context.Context, t *attempt, wanted string) error {
 	const mostScrolls, notches = 40, 3
 	isList := t.at.Element != nil && (t.at.Element.Role == platform.RoleList || t.at.Element.Role == platform.RoleTable)
-	if _, isOpen := popupOf(t.latest()); !isOpen && !isList {
+	if _, isOpen := t.latest().Popup(); !isOpen && !isList {
 		if err := g.click(ctx, t, t.at.Point); err != nil {
 			return err
 		}
 	}
-	popup, isOpen := popupOf(t.latest())
+	popup, isOpen := t.latest().Popup()
 	over := t.at.Point
 	if isOpen {
 		over = popup.Bounds.Min.Add(popup.Bounds.Max).Div(2)
@@ -166,13 +166,6 @@ func namesIn(f *som.Frame) (names []string) {
 		}
 	}
 	return names
-}
-
-func popupOf(f *som.Frame) (platform.Window, bool) {
-	if i := slices.IndexFunc(f.Shown, func(w platform.Window) bool { return w.Kind == platform.Popup }); i >= 0 {
-		return f.Shown[i], true
-	}
-	return platform.Window{}, false
 }
 
 func sameName(a, b string) bool { return spelling.Key(a) == spelling.Key(b) }

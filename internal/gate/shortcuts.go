@@ -22,7 +22,7 @@ func (g *Gate) boundTo(ctx context.Context, f *som.Frame, focused *som.Element, 
 	key := strings.ToLower(string(chord.Key()))
 	isLetter, isHeld := utf8.RuneCountInString(key) == 1, chord.Holds("ctrl") || chord.Holds("alt")
 	isFunctionKey := !isLetter && key[0] == 'f'
-	if focused != nil && takesText(focused) && !isHeld && !isFunctionKey && !hasOpenMenu(f) {
+	if focused != nil && focused.TakesText() && !isHeld && !isFunctionKey && !hasOpenMenu(f) {
 		return nil // it goes into the text
 	}
 	for _, e := range f.Where(func(e *som.Element) bool { return e.Control }) {

@@ -59,15 +59,11 @@ func stoppedAt(text, rest string, err error) error {
 	return fmt.Errorf("from character %d on: %w", utf8.RuneCountInString(text)-utf8.RuneCountInString(rest)+1, err)
 }
 
-func isField(e *som.Element) bool {
-	return e != nil && (takesText(e) || e.Role == platform.RolePassword)
-}
-
 // breaksIn returns the test for whether a piece ends before a character. One that would be empty is that character alone.
 func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(piece string, r rune) bool {
 	focused := f.Focused()
 	inSheet := slices.ContainsFunc(slices.Collect(f.Outwards(focused)), func(e *som.Element) bool { return e.Role == platform.RoleSheet })
-	inMenu, onKeypad := hasOpenMenu(f) && !isField(focused), f.IsKeypad()
+	inMenu, onKeypad := hasOpenMenu(f) && !focused.IsField(), f.IsKeypad()
 	mayAdvance := f.PageOf(focused) != nil && !focused.State.Has(platform.Multiline) && !hasSecret // a code's box passes the focus on once it is full
 	return func(piece string, r rune) bool {
 		switch last, _ := utf8.DecodeLastRuneInString(piece); {
@@ -99,7 +95,7 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string, textHasS
 	f := t.latest()
 	field, shown := f.Focused(), g.Veil.Redact(piece)
 	// Outside a field, a piece may be only a part of a secret.
-	isSecret := shown != piece || textHasSecret && !isField(field) && piece != "\n" && piece != "\t"
+	isSecret := shown != piece || textHasSecret && !field.IsField() && piece != "\n" && piece != "\t"
 	err := g.sendKeys(ctx, t, chords, func(w platform.Window) error {
 		if isSecret {
 			g.expectSecret(field, w)
@@ -107,9 +103,9 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string, textHasS
 		return g.Workspace.Desktop.Type(ctx, w, piece)
 	})
 	switch {
-	case isSecret && !isField(field) && t.sent:
+	case isSecret && !field.IsField() && t.sent:
 		return cmp.Or(err, g.hideRedrawn(ctx, t, f))
-	case err == nil && isField(field) && field.Role == platform.RoleTextbox:
+	case err == nil && field.IsField() && field.Role == platform.RoleTextbox:
 		return g.readBack(ctx, t, field, shown)
 	}
 	return err
@@ -118,7 +114,7 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string, textHasS
 // expectSecret is called just before a secret goes to an element, which may be nil.
 func (g *Gate) expectSecret(e *som.Element, in platform.Window) {
 	g.Veil.Entering = true
-	if isField(e) {
+	if e.IsField() {
 		g.Veil.HideField(e.Element, in)
 	}
 }

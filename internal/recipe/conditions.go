@@ -62,7 +62,7 @@ func (c *compiler) dependsOnFocus(d *draft, e *som.Element) bool {
 	keys := strings.ToLower(d.Keys)
 	isEditing := slices.Contains([]string{"ctrl+a", "ctrl+c", "ctrl+v", "ctrl+x"}, keys)
 	isOfWindow := strings.Contains(keys, "ctrl+") || strings.Contains(keys, "alt+") || strings.HasPrefix(keys, "esc")
-	return (isEditing || !isOfWindow) && e.Control && !hasOpenMenu(d.move.Before) || isSheetCell(d.move.Before, e) && !isOfWindow
+	return (isEditing || !isOfWindow) && e.Control && !hasPopup(d.move.Before) || isSheetCell(d.move.Before, e) && !isOfWindow
 }
 
 // isReason reports whether a label says whose window this is, what a dialog asks, or which button to press.

@@ -78,17 +78,17 @@ func detourEndedBy(m Move, earlier []Move) int {
 	if m.At != nil {
 		name = m.At.Name
 	}
-	if !slices.Contains(dismissals, spelling.Key(name)) || m.After == nil || hasOpenMenu(m.After) {
+	if !slices.Contains(dismissals, spelling.Key(name)) || m.After == nil || hasPopup(m.After) {
 		return -1
 	}
 	for i, e := range slices.Backward(earlier) {
-		opens := e.After != nil && (hasOpenMenu(e.After) || e.After.Window.ID != e.Before.Window.ID && e.After.Window.Owner != 0)
+		opens := e.After != nil && (hasPopup(e.After) || e.After.Window.ID != e.Before.Window.ID && e.After.Window.Owner != 0)
 		// A dialog with one button has come to tell of something that was done.
-		isOpener := opens && e.Action.Text == "" && (hasOpenMenu(e.After) || spelling.Key(name) == "cancel")
+		isOpener := opens && e.Action.Text == "" && (hasPopup(e.After) || spelling.Key(name) == "cancel")
 		switch {
 		case !isOpener:
 			return -1
-		case e.Before.Window.ID == m.After.Window.ID && !hasOpenMenu(e.Before) && slices.Equal(allTexts(e.Before), allTexts(m.After)):
+		case e.Before.Window.ID == m.After.Window.ID && !hasPopup(e.Before) && slices.Equal(allTexts(e.Before), allTexts(m.After)):
 			return i
 		}
 	}

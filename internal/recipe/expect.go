@@ -46,9 +46,9 @@ func (c *compiler) effects(d *draft, was *som.Frame) (facts []Fact) {
 	switch {
 	case now.Window.ID != before.Window.ID || placeOf(now) != placeOf(before) && now.Lags:
 		facts = append(facts, placeOf(now).fact())
-	case hasOpenMenu(now) && !hasOpenMenu(before):
+	case hasPopup(now) && !hasPopup(before):
 		return []Fact{{Kind: menu, Text: "open"}}
-	case hasOpenMenu(before) && !hasOpenMenu(now):
+	case hasPopup(before) && !hasPopup(now):
 		facts = append(facts, Fact{Kind: menu, Text: "closed"})
 	}
 	if was == nil || now.Window.ID == 0 || d.Verb == action.Scroll || d.Verb == action.Hover || d.Verb == action.Focus {
@@ -85,13 +85,13 @@ func (c *compiler) statesSet(d *draft, was, now *som.Frame) (facts []Fact) {
 	if d.Spell {
 		entered = plain(d.Target.Name)
 	}
-	cells := strings.FieldsFunc(entered, func(r rune) bool { return r == '\t' || r == '\n' })
+	cells := cellsIn(entered)
 	for _, e := range now.Where(func(e *som.Element) bool { return e.Visible() && (e.Control || isSheetCell(now, e)) }) {
 		old := sameElement(e, was)
 		isTarget := old != nil && aimedAt != nil && old.Ref == aimedAt.Ref
 		fact := Fact{}
 		switch holds := func(text string) bool { return spelling.Plain(text) == spelling.Plain(e.Value) }; {
-		case old == nil || d.Verb == action.Read:
+		case old == nil:
 		case len(cells) > 0 && holds(entered) && (isTarget || old.Value != e.Value):
 			fact = Fact{Kind: value, Text: escape(entered)}
 		case old.Value != e.Value && slices.ContainsFunc(cells, holds):

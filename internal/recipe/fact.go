@@ -74,7 +74,7 @@ func (fact Fact) holds(f, was *som.Frame) bool {
 	case window, dialog:
 		return (f.Window.Owner != 0) == (fact.Kind == dialog) && (f.Window.ID != 0 || fact.Text == "") && named(fact.Text)(strings.Trim(f.Window.Title, "*"))
 	case menu:
-		return hasOpenMenu(f) == (fact.Text == "open")
+		return hasPopup(f) == (fact.Text == "open")
 	case label:
 		return slices.ContainsFunc(labels(f), named(fact.Text))
 	case row:

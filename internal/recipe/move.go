@@ -41,7 +41,7 @@ func (m Move) isHarmless() bool {
 	case verb == action.Click && isField(m.At):
 		return true
 	}
-	return m.After != nil && m.Action.Text == "" && !hasOpenMenu(m.Before) && hasOpenMenu(m.After)
+	return m.After != nil && m.Action.Text == "" && !hasPopup(m.Before) && hasPopup(m.After)
 }
 
 // repeats reports whether a move does to the same element what an earlier one did.

@@ -105,8 +105,14 @@ func digestOf(text string) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-func hasOpenMenu(f *som.Frame) bool {
-	return slices.ContainsFunc(f.Shown, func(w platform.Window) bool { return w.Kind == platform.Popup })
+func hasPopup(f *som.Frame) bool {
+	_, isOpen := f.Popup()
+	return isOpen
+}
+
+// cellsIn splits an entered text where Tab and Enter would.
+func cellsIn(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\t' || r == '\n' })
 }
 
 // placeOf leaves out the document that a title names, since the same work can be done in another. A page is no such document.

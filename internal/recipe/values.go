@@ -80,7 +80,7 @@ func (c *compiler) addValues(phrases []string) {
 
 // phrasesIn returns each cell of a text that the sentence has whole, and of the others, the parts that plainly are values.
 func (c *compiler) phrasesIn(text string) (phrases []string) {
-	for _, cell := range strings.FieldsFunc(text, func(r rune) bool { return r == '\t' || r == '\n' }) {
+	for _, cell := range cellsIn(text) {
 		if cell = strings.TrimSpace(cell); len(wordsOf(cell)) > 0 && spelling.IndexWords(c.Text, cell) >= 0 && c.shapeOf(cell) != "" {
 			phrases = append(phrases, cell)
 			continue
