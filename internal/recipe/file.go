@@ -41,7 +41,10 @@ func Load(file string) (recipes []*Recipe, skipped []error, err error) {
 // Save replaces a file with recipes, whole or not at all. With none, it removes the file.
 func Save(file string, recipes []*Recipe) error {
 	if len(recipes) == 0 {
-		return cannotSave(file, os.Remove(file))
+		if err := os.Remove(file); !errors.Is(err, fs.ErrNotExist) {
+			return cannotSave(file, err)
+		}
+		return nil
 	}
 	if resolved, err := filepath.EvalSymlinks(file); err == nil {
 		file = resolved
@@ -60,7 +63,7 @@ func Save(file string, recipes []*Recipe) error {
 }
 
 func cannotSave(file string, err error) error {
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
+	if err == nil {
 		return nil
 	}
 	return fault.New(fault.Usage, "cannot write %s: %w", file, err)
