@@ -12,7 +12,8 @@ const module = "github.com/runtask/runtask/"
 // layers runs from the top, as the table in docs/architecture.md does.
 var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
-	"internal/goal",
+	"internal/mcp",
+	"internal/goal internal/tools",
 	"loop internal/exam internal/settings",
 	"planner reflect internal/report internal/runs",
 	"internal/gate internal/check internal/experience",

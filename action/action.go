@@ -27,6 +27,7 @@ const (
 	User   Origin = "user"
 	Model  Origin = "model"
 	Replay Origin = "replay" // a recipe
+	Host   Origin = "host"   // another agent, through a tool
 )
 
 // An Action is one verb with its fields.

@@ -25,6 +25,7 @@ const (
 	StaleSnapshot   Code = "stale_snapshot"
 	StaleScreenshot Code = "stale_screenshot"
 	WindowGone      Code = "window_gone"
+	WindowMinimized Code = "window_minimized"
 	FocusFailed     Code = "focus_failed"
 	AppHung         Code = "app_hung"
 	AppCrashed      Code = "app_crashed"

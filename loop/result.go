@@ -93,7 +93,7 @@ type Step struct {
 	Description string      `json:"description"`
 	// Note is the model's reason, on the first step of each batch.
 	Note string `json:"note,omitempty"`
-	// Source is "model", "replay", or "exact" for a step that the user wrote.
+	// Source is "model", "replay", "exact" for a step that the user wrote, or "host" for another agent's.
 	Source string        `json:"source"`
 	Effect action.Effect `json:"effect"`
 	// Skipped is set for an optional step that found nothing to do.

@@ -3,6 +3,8 @@ package planner
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"strings"
 
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/planner/internal/reply"
@@ -27,19 +29,40 @@ func (p *Planner) Review(ctx context.Context, s Situation, claimedAnswer string)
 	return verdict.Holds, excerpt.Quote(verdict.Seen, 200), err
 }
 
+// Answer asks a question about a frame, and returns the reply as it is.
+func (p *Planner) Answer(ctx context.Context, f *som.Frame, text string) (answer string, err error) {
+	request, err := p.about(f, "answer", question{Text: text})
+	if err != nil {
+		return "", err
+	}
+	err = p.ask(ctx, request, func(r providers.Reply) error {
+		if answer = strings.TrimSpace(r.Text); answer == "" {
+			return errors.New("the reply was empty")
+		}
+		return nil
+	})
+	return answer, err
+}
+
 type question struct{ Text, Folder, Screen string }
 
-func (p *Planner) judge(ctx context.Context, template string, q question, f *som.Frame, schema json.RawMessage) (verdict reply.Verdict, err error) {
+func (p *Planner) about(f *som.Frame, template string, q question) (providers.Request, error) {
 	seen, err := p.show(f, som.View{Bare: true})
 	if err != nil {
-		return verdict, err
+		return providers.Request{}, err
 	}
 	q.Screen = seen.Screen
 	prompt, err := prompts.Render(template, q)
+	return providers.Request{Prompt: prompt, Image: seen.Picture.Data}, err
+}
+
+func (p *Planner) judge(ctx context.Context, template string, q question, f *som.Frame, schema json.RawMessage) (verdict reply.Verdict, err error) {
+	request, err := p.about(f, template, q)
 	if err != nil {
 		return verdict, err
 	}
-	err = p.ask(ctx, providers.Request{Prompt: prompt, Image: seen.Picture.Data, Schema: schema}, func(r providers.Reply) (err error) {
+	request.Schema = schema
+	err = p.ask(ctx, request, func(r providers.Reply) (err error) {
 		verdict, err = reply.ReadVerdict(r)
 		return err
 	})

@@ -113,11 +113,22 @@ const (
 
 // A Launcher starts programs on the desktop.
 type Launcher interface {
+	// Apps lists the installed apps.
+	Apps() []App
 	// FindApp returns the command line that opens an installed app, known by
 	// its name in any language, with a document or URL unless that is empty.
 	FindApp(name, document string) ([]string, error)
 	// Start runs a command, without a shell. Output may be nil.
 	Start(c Command, output *os.File) (Process, error)
+}
+
+// An App is an installed app. FindApp knows it by its name, its ID and each of its aliases.
+type App struct {
+	// Name is in the desktop's language.
+	Name, ID string
+	// Program is the name of the program that it starts.
+	Program string
+	Aliases []string
 }
 
 // A Command is a program with its arguments.

@@ -38,6 +38,8 @@ type Window struct {
 	// OffLimits is set for a window that is never worked in, listed or shown.
 	// A back end sets it for the program that started us, such as our terminal.
 	OffLimits bool
+	// Trusted is set for a window whose app needs no approval, since the user or our own tools have started it.
+	Trusted bool
 }
 
 // WindowAt returns the foremost of windows that takes a click at p, or the zero Window.

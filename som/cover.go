@@ -1,6 +1,7 @@
 package som
 
 import (
+	"context"
 	"image"
 	"image/color"
 	"image/draw"
@@ -65,6 +66,20 @@ func subtract(r image.Rectangle, holes []image.Rectangle) []image.Rectangle {
 		parts = slices.DeleteFunc(rest, image.Rectangle.Empty)
 	}
 	return parts
+}
+
+// OnScreen returns the frame with a picture of the whole screen, in which only the windows that are off limits are blanked out.
+func (f *Frame) OnScreen(ctx context.Context, d platform.Screen, stack []platform.Window) (_ *Frame, err error) {
+	wide := *f
+	if wide.Pixels, err = d.Capture(ctx, d.Bounds()); err != nil {
+		return nil, err
+	}
+	isBlanked := func(w platform.Window) bool { // a menu has no title by which it could be excluded
+		isOfOne := func(other platform.Window) bool { return other.OffLimits && other.PID == w.PID }
+		return w.Hidden || w.OffLimits || w.Kind != platform.Normal && w.PID != f.Window.PID && slices.ContainsFunc(stack, isOfOne)
+	}
+	blankOthers(wide.Pixels, stack, slices.DeleteFunc(slices.Clone(stack), isBlanked))
+	return &wide, nil
 }
 
 // blankOthers paints over all that is not one of the shown windows, so that

@@ -230,7 +230,7 @@ func (f *Frame) Texts() (texts []string) {
 		}
 		texts = append(texts, e.Value)
 		isAddress := e.Role == platform.RoleCell && f.Parent(e).Role == platform.RoleSheet
-		if !isAddress && !isArea(e) && e.Role != platform.RoleImage {
+		if !isAddress && !e.IsArea() && e.Role != platform.RoleImage {
 			texts = append(texts, e.Name)
 		}
 		if e.Role == platform.RoleText && e.Name != "" && !f.repeatsParent(e) {

@@ -10,28 +10,31 @@ import (
 	"slices"
 )
 
-// encode returns the sharpest file within maxBytes, or nil. Most windows have
-// few colours, and as a 256-colour PNG are both smaller and sharper than as a JPEG.
-func encode(canvas *image.RGBA, maxBytes int) []byte {
+// encode returns the sharpest file within maxBytes, or nil. With a quality, that is a JPEG. Otherwise, most
+// windows have few colours, and as a 256-colour PNG are both smaller and sharper than as a JPEG.
+func encode(canvas *image.RGBA, maxBytes, quality int) (_ []byte, usedQuality int) {
 	var file bytes.Buffer
+	qualities := []int{80, 55, 40}
 	// Encoding to memory cannot fail.
-	if flat := toPalette(canvas); flat != nil {
+	if quality > 0 {
+		qualities = append([]int{quality}, slices.DeleteFunc(qualities, func(q int) bool { return q >= quality })...)
+	} else if flat := toPalette(canvas); flat != nil {
 		_ = (&png.Encoder{CompressionLevel: png.DefaultCompression}).Encode(&file, flat)
 		if file.Len() <= maxBytes {
-			return file.Bytes()
+			return file.Bytes(), 0
 		}
 	}
-	for _, quality := range []int{80, 55, 40} {
+	for _, quality := range qualities {
 		file.Reset()
 		_ = jpeg.Encode(&file, canvas, &jpeg.Options{Quality: quality})
 		if file.Len() <= maxBytes {
-			return file.Bytes()
+			return file.Bytes(), quality
 		}
 		if file.Len() > 3*maxBytes {
 			break
 		}
 	}
-	return nil
+	return nil, 0
 }
 
 // A bin collects the pixels that agree in the top four bits of each channel.

@@ -74,6 +74,11 @@ func (e *Element) ActsAsOne() bool {
 	return e.IsButton() || isTicked(e) || slices.Contains(whole, e.Role) || e.Role == platform.RoleTextbox && e.Value == ""
 }
 
+// IsArea reports whether e is something to scroll or read, rather than to click.
+func (e *Element) IsArea() bool {
+	return e.Role == platform.RoleList || e.Role == platform.RoleTable || e.Role == platform.RoleSheet || e.Role == platform.RoleDocument
+}
+
 // Centre is where to click.
 func (e *Element) Centre() image.Point { return e.Bounds.Min.Add(e.Bounds.Max).Div(2) }
 

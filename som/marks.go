@@ -47,12 +47,7 @@ func isControl(e *Element) bool {
 	case platform.RoleWindow:
 		return false
 	}
-	return e.Visible() && (e.State.Has(platform.Clickable) || isArea(e) && e.Bounds.Dy() >= minAreaHeight)
-}
-
-// isArea reports whether e is something to scroll or read, rather than to click.
-func isArea(e *Element) bool {
-	return e.Role == platform.RoleList || e.Role == platform.RoleTable || e.Role == platform.RoleSheet || e.Role == platform.RoleDocument
+	return e.Visible() && (e.State.Has(platform.Clickable) || e.IsArea() && e.Bounds.Dy() >= minAreaHeight)
 }
 
 func isTicked(e *Element) bool {
@@ -70,8 +65,8 @@ func (f *Frame) mergeNested() {
 		switch fills := size(inner.Bounds)*2 >= size(outer.Bounds); {
 		case outer.Role == platform.RoleMenu && (inner.Role == platform.RoleMenuItem || inner.Role == platform.RoleMenu):
 			outer.Control = false // the open menu itself, not the entry that opens it
-		case isArea(outer):
-			outer.Control = !fills || !isArea(inner)
+		case outer.IsArea():
+			outer.Control = !fills || !inner.IsArea()
 		case isContent(inner, outer):
 			inner.Control, inner.Role = false, platform.RoleText
 		case isPlain(outer) && (fills || outer.Name == ""), outer.Role == platform.RoleButton && inner.Role == platform.RoleButton,

@@ -18,7 +18,7 @@ func (f *Frame) nameControls() {
 		}
 		control := f.controlAround(e)
 		switch {
-		case control == nil || isArea(control):
+		case control == nil || control.IsArea():
 			labels = append(labels, e)
 		case control.Role == platform.RoleCombobox && control.Value == "" && e.Name != control.Name && !control.State.Has(platform.Editable):
 			control.Value, e.spoken = e.Name, true
@@ -63,7 +63,7 @@ func (f *Frame) nameControls() {
 // wrapperName returns the name of a group or row that holds little but e.
 func (f *Frame) wrapperName(e *Element) string {
 	for around := f.Parent(e); around != nil; around = f.Parent(around) {
-		isRow := around.Role == platform.RoleItem && !isArea(e)
+		isRow := around.Role == platform.RoleItem && !e.IsArea()
 		if !isRow && (around.Role != platform.RoleGroup || size(around.Bounds) > 2*size(e.Bounds) && !SameRow(e, around)) {
 			break
 		}

@@ -14,6 +14,10 @@ type View struct {
 	MaxBytes int
 	// MaxPixels bounds its area. The default is 1280 by 800.
 	MaxPixels int
+	// MaxSide bounds its width and its height. The default is 1568, past which some services shrink a picture without saying so.
+	MaxSide int
+	// Quality, from 1 to 100, asks for a JPEG, and is lowered to fit MaxBytes. The default is whichever file is sharpest.
+	Quality int
 	// MinPixels enlarges a smaller picture.
 	MinPixels int
 	// Multiple, if set, is a number by which both sides must divide.
@@ -28,7 +32,9 @@ type View struct {
 type Picture struct {
 	// Data is a PNG or a JPEG.
 	Data []byte
-	Size image.Point
+	// Quality is that of a JPEG.
+	Quality int
+	Size    image.Point
 	// Area is the part of the screen that it shows.
 	Area image.Rectangle
 }
@@ -63,12 +69,12 @@ func (f *Frame) Picture(v View) (Picture, error) {
 		p.Area, pixels = zoom, max(size(zoom)*zoomFactor*zoomFactor, v.MinPixels)
 	}
 	for pixels = min(pixels, maxPixels); pixels >= minSide*minSide || p.Size == (image.Point{}); pixels = int(float64(pixels) * shrink) {
-		p.Size = fit(p.Area.Size(), pixels, cmp.Or(v.Multiple, 1))
+		p.Size = fit(p.Area.Size(), pixels, cmp.Or(v.MaxSide, 1568), cmp.Or(v.Multiple, 1))
 		canvas := resize(f.Pixels.SubImage(p.Area).(*image.RGBA), p.Size)
 		if !v.Bare {
 			drawMarks(canvas, f.boxes(p))
 		}
-		if p.Data = encode(canvas, maxBytes); p.Data != nil {
+		if p.Data, p.Quality = encode(canvas, maxBytes, v.Quality); p.Data != nil {
 			return p, nil
 		}
 	}
@@ -76,9 +82,8 @@ func (f *Frame) Picture(v View) (Picture, error) {
 }
 
 // fit returns a size of the same shape with at most so many pixels.
-func fit(shape image.Point, pixels, multiple int) image.Point {
-	const longestSide = 1568 // past this, some services shrink a picture without saying so
-	scale := min(math.Sqrt(float64(pixels)/float64(shape.X*shape.Y)), longestSide/float64(max(shape.X, shape.Y)))
+func fit(shape image.Point, pixels, longestSide, multiple int) image.Point {
+	scale := min(math.Sqrt(float64(pixels)/float64(shape.X*shape.Y)), float64(longestSide)/float64(max(shape.X, shape.Y)))
 	side := func(length int) int { return max(1, int(float64(length)*scale+1e-6)/multiple) * multiple }
 	return image.Pt(side(shape.X), side(shape.Y))
 }
@@ -86,7 +91,7 @@ func fit(shape image.Point, pixels, multiple int) image.Point {
 func (f *Frame) boxes(p Picture) (boxes []box) {
 	for _, i := range f.Marks {
 		if e := &f.Elements[i]; !p.fromScreen(e.Bounds).Empty() {
-			boxes = append(boxes, box{mark: e.Mark, bounds: p.fromScreen(e.Bounds), isArea: isArea(e), hasTick: isTicked(e)})
+			boxes = append(boxes, box{mark: e.Mark, bounds: p.fromScreen(e.Bounds), isArea: e.IsArea(), hasTick: isTicked(e)})
 		}
 	}
 	return boxes

@@ -136,7 +136,7 @@ func TestPointsMapBackExactly(t *testing.T) {
 	for range 2000 {
 		area := at(random.IntN(4000), random.IntN(2000), 30+random.IntN(5000), 30+random.IntN(3000))
 		multiple := []int{1, 28}[random.IntN(2)]
-		p := Picture{Area: area, Size: fit(area.Size(), 100_000+random.IntN(1_000_000), multiple)}
+		p := Picture{Area: area, Size: fit(area.Size(), 100_000+random.IntN(1_000_000), 1568, multiple)}
 		want := area.Min.Add(image.Pt(random.IntN(area.Dx()), random.IntN(area.Dy())))
 		x := float64(want.X-area.Min.X) * float64(p.Size.X) / float64(area.Dx())
 		y := float64(want.Y-area.Min.Y) * float64(p.Size.Y) / float64(area.Dy())

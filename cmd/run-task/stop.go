@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -10,18 +11,19 @@ import (
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/running"
+	"github.com/runtask/runtask/internal/tools"
 	"github.com/runtask/runtask/platform/desktop"
 )
 
 func newStopCommand(out *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "stop",
-		Short: "Stop the run on this desktop, and your runs on private ones",
+		Short: "Stop the run on this desktop, your runs on private ones, and other agents' tools",
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			// Neither way waits for the other: a display may be frozen, and a killed run never answers.
 			onDisplay := make(chan []string, 1)
-			go func() { onDisplay <- stopHolder(cmd.Context()) }()
+			go func() { onDisplay <- stopDisplay(cmd.Context()) }()
 			var stopped []string
 			if dir, err := home.Dir(os.Getenv); err == nil {
 				stopped = running.StopAll(dir)
@@ -33,19 +35,47 @@ func newStopCommand(out *console) *cobra.Command {
 			if len(stopped) == 0 {
 				out.say("nothing is running")
 			}
+			fmt.Fprintln(out, "hint: other agents' tools stay stopped until you run: run-task resume")
 		},
 	}
 }
 
-// stopHolder stops the run on our display, whoever's it is. With no display there is none.
-func stopHolder(ctx context.Context) []string {
+// stopDisplay stops the run on our display, whoever's it is, and the tools there.
+func stopDisplay(ctx context.Context) []string {
 	d, err := desktop.Open(ctx, desktop.Options{})
 	if err != nil {
 		return nil
 	}
 	defer d.Close()
+	_ = tools.Stop(d) // a display that is gone has no tools
 	if holder, _ := d.Stop(ctx); holder != "" {
 		return []string{holder}
 	}
 	return nil
+}
+
+func newResumeCommand(out *console) *cobra.Command {
+	return &cobra.Command{
+		Use:   "resume",
+		Short: "Let other agents' tools work again, after you have stopped them",
+		Args:  cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			var resumed []string
+			if dir, err := home.Dir(os.Getenv); err == nil {
+				resumed = running.ResumeAll(dir)
+			}
+			if d, err := desktop.Open(cmd.Context(), desktop.Options{}); err == nil {
+				defer d.Close()
+				if wereStopped, _ := tools.Resume(d); wereStopped {
+					resumed = append(resumed, "the tools on this desktop")
+				}
+			}
+			for _, description := range resumed {
+				out.say("resumed %s", excerpt.Line(description))
+			}
+			if len(resumed) == 0 {
+				out.say("nothing is stopped")
+			}
+		},
+	}
 }

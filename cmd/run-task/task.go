@@ -48,7 +48,10 @@ func newRootCommand(out *console) *cobra.Command {
 	c.addModelFlags(flags)
 	c.addLimitFlags(flags)
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
-	root.AddCommand(newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newObserveCommand(out), newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out))
+	root.AddCommand(
+		newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newObserveCommand(out), newMCPCommand(out), newToolCommand(out),
+		newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out), newResumeCommand(out),
+	)
 	return root
 }
 

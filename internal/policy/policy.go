@@ -72,6 +72,14 @@ func (p *Policy) grant(text string) error {
 	return nil
 }
 
+// Grants returns all that is allowed by now, as [New] reads it.
+func (p *Policy) Grants() (allow []string) {
+	for _, g := range p.grants {
+		allow = append(allow, g.kind+":"+g.value)
+	}
+	return allow
+}
+
 // AboutApp returns the question that stands before an app that the run did not
 // launch, unless it is allowed. programOf gives the program of an installed app's name, or "".
 func (p *Policy) AboutApp(w platform.Window, programOf func(name string) string) (Question, bool) {

@@ -108,7 +108,7 @@ func (p *page) Repairs() []*item {
 
 // origins counts a run's steps by who chose them. One that sent nothing counts for nobody.
 type origins struct {
-	Replayed, Model, Exact, NotSent int
+	Replayed, Model, Exact, Host, NotSent int
 	// HasReplay is set even if no step of the recipe could be sent.
 	HasReplay bool
 }
@@ -128,6 +128,8 @@ func originsOf(items []*item) (o origins) {
 			o.Model++
 		case origin == action.User:
 			o.Exact++
+		case origin == action.Host:
+			o.Host++
 		}
 	}
 	return o
@@ -144,6 +146,7 @@ func (o origins) Tally() string {
 	add(o.Replayed, "replayed")
 	add(o.Model, "chosen by the model")
 	add(o.Exact, "exact")
+	add(o.Host, "chosen by another agent")
 	add(o.NotSent, "not sent")
 	return strings.Join(parts, ", ")
 }

@@ -88,6 +88,8 @@ func respaced(value string) string {
 // IsEmpty reports whether there is nothing to hide.
 func (s Set) IsEmpty() bool { return len(s.secrets) == 0 }
 
+func (s Set) isSame(other Set) bool { return slices.Equal(s.secrets, other.secrets) }
+
 // Placeholders returns each secret as it is written: {{NAME}}.
 func (s Set) Placeholders() (written []string) {
 	for _, secret := range s.secrets {

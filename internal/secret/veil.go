@@ -33,8 +33,11 @@ type Veil struct {
 	titleBars    []image.Rectangle
 }
 
-// NewVeil hides a set of secrets on a desktop.
+// NewVeil hides a set of secrets on a desktop. One that hides them already is returned as it is, with all that it has learned.
 func NewVeil(d platform.Desktop, set Set) *Veil {
+	if v, isVeil := d.(*Veil); isVeil && v.isSame(set) {
+		return v
+	}
 	return &Veil{
 		Desktop: d, Set: set, fields: map[string]bool{}, suspects: map[string]bool{},
 		found: map[platform.WindowID][]image.Rectangle{}, drawn: map[platform.WindowID][]image.Rectangle{},

@@ -41,10 +41,11 @@ type Settings struct {
 	Temperature    *float64      `yaml:"temperature,omitempty"`
 	RequestTimeout time.Duration `yaml:"request_timeout,omitempty"`
 
-	PictureBytes int           `yaml:"picture_bytes,omitempty"`
-	KeyDelay     time.Duration `yaml:"key_delay,omitempty"`
-	Exclude      []string      `yaml:"exclude,omitempty"`
-	Allow        []string      `yaml:"allow,omitempty"`
+	PictureBytes int               `yaml:"picture_bytes,omitempty"`
+	KeyDelay     time.Duration     `yaml:"key_delay,omitempty"`
+	Exclude      []string          `yaml:"exclude,omitempty"`
+	Allow        []string          `yaml:"allow,omitempty"`
+	Aliases      map[string]string `yaml:"aliases,omitempty"`
 
 	// MaxStored is read by [Settings.StoreCap].
 	MaxStored string `yaml:"max_stored,omitempty"`
@@ -88,13 +89,32 @@ func (s *Settings) decode(root *notation.Node) *notation.Mistake {
 			"temperature": notation.Into(r, &s.Temperature, temperature), "request_timeout": notation.Into(r, &s.RequestTimeout, spelling.Duration),
 			"picture_bytes": notation.Into(r, &s.PictureBytes, notation.Count), "key_delay": notation.Into(r, &s.KeyDelay, spelling.Duration),
 			"exclude": notation.Append(r, &s.Exclude, notation.Filled), "allow": notation.Append(r, &s.Allow, notation.Filled),
-			"max_stored": text(&s.MaxStored),
+			"max_stored": text(&s.MaxStored), "aliases": s.aliases(r),
 		})
 	}
 	if len(r.Mistakes) == 0 {
 		return nil
 	}
 	return &r.Mistakes[0]
+}
+
+func (s *Settings) aliases(r *notation.Reader) notation.Decoder {
+	return func(n *notation.Node) {
+		if n.Kind != notation.Map {
+			r.Fail(n, errors.New("want a map, such as {editor: mousepad}"))
+		}
+		s.Aliases = map[string]string{}
+		for _, pair := range n.Pairs {
+			var meaning string
+			notation.Into(r, &meaning, commandLine)(pair.Value)
+			s.Aliases[pair.Key.Text] = meaning
+		}
+	}
+}
+
+func commandLine(text string) (string, error) {
+	_, err := notation.SplitCommand(text)
+	return text, err
 }
 
 func temperature(text string) (*float64, error) {
@@ -151,13 +171,16 @@ func (s Settings) Over(lower Settings) Settings {
 		Temperature: cmp.Or(s.Temperature, lower.Temperature), RequestTimeout: cmp.Or(s.RequestTimeout, lower.RequestTimeout),
 		PictureBytes: cmp.Or(s.PictureBytes, lower.PictureBytes), KeyDelay: cmp.Or(s.KeyDelay, lower.KeyDelay),
 		Exclude: slices.Concat(s.Exclude, lower.Exclude), Allow: slices.Concat(s.Allow, lower.Allow),
-		MaxStored: cmp.Or(s.MaxStored, lower.MaxStored),
+		MaxStored: cmp.Or(s.MaxStored, lower.MaxStored), Aliases: lower.Aliases, // only the file has any
 	}
 }
 
 // WithoutModel returns the settings that hold whichever model is used.
 func (s Settings) WithoutModel() Settings {
-	return Settings{RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay, Exclude: s.Exclude, Allow: s.Allow, MaxStored: s.MaxStored}
+	return Settings{
+		RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay,
+		Exclude: s.Exclude, Allow: s.Allow, Aliases: s.Aliases, MaxStored: s.MaxStored,
+	}
 }
 
 // ModelConfig returns the part that is for [providers.Resolve].

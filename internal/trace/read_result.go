@@ -68,7 +68,7 @@ func (r Result) JSON() json.RawMessage {
 // Time is how long after the start the record was written.
 func (r Record) Time() time.Duration { return time.Duration(r.At) * time.Millisecond }
 
-// Source is "exact" for an action that the user wrote, and otherwise its origin: "model" or "replay".
+// Source is "exact" for an action that the user wrote, and otherwise its origin: "model", "replay" or "host".
 func (a Aim) Source() string {
 	if a.Action.Origin == action.User {
 		return "exact"

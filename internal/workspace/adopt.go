@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -15,17 +16,32 @@ import (
 // reopenTimeout is how long a window that has closed may take to open again.
 const reopenTimeout = 2 * time.Second
 
-// adoptFront joins the foremost window on the monitor, if there is one, and its owner.
+// adoptFront joins the foremost window, if there is one.
 func (ws *Workspace) adoptFront(ctx context.Context) error {
 	stack, err := ws.Stack(ctx)
-	var front platform.Window
+	ws.Adopt(ws.Foremost(stack), stack)
+	return err
+}
+
+// Foremost returns the window on the monitor that has the keyboard, or else is in front, whether or not it is the run's. It may be zero.
+func (ws *Workspace) Foremost(stack []platform.Window) (front platform.Window) {
 	for _, w := range workable(stack) {
-		if front.ID == 0 && !w.Hidden && w.Outer.Overlaps(ws.Desktop.Bounds()) || w.ID == front.Owner {
-			ws.join(w, guest, stack)
+		if !w.Hidden && w.Outer.Overlaps(ws.Desktop.Bounds()) && (front.ID == 0 || w.Active) {
 			front = w
 		}
 	}
-	return err
+	return front
+}
+
+// Adopt joins a window of stack, and its owners, and leaves them where they are.
+func (ws *Workspace) Adopt(window platform.Window, stack []platform.Window) {
+	next := window.ID
+	for _, w := range workable(stack) {
+		if w.ID == next {
+			ws.join(w, guest, stack)
+			next = w.Owner
+		}
+	}
 }
 
 // Find returns the one window that has a title. To name a forbidden one exactly is fault.HardDenied.
@@ -88,10 +104,11 @@ func (ws *Workspace) Rebind(ctx context.Context) (bool, error) {
 	return false, ctx.Err()
 }
 
-// findWindow tries the whole title, then whole words of it, then any part.
+// findWindow tries the id, the whole title, then whole words of it, then any part.
 func findWindow(windows []platform.Window, title string) (platform.Window, error) {
 	key := spelling.Key(title)
 	for _, fits := range []func(platform.Window) bool{
+		func(w platform.Window) bool { return fmt.Sprint(w.ID) == title },
 		func(w platform.Window) bool { return spelling.Key(w.Title) == key },
 		func(w platform.Window) bool { return IsCalled(w, title) },
 		func(w platform.Window) bool { return strings.Contains(spelling.Key(w.Title), key) },

@@ -61,6 +61,29 @@ func (ws *Workspace) Look(ctx context.Context) (*som.Frame, error) {
 	return frame, nil
 }
 
+// LookThrough is Look as if no other app's window stood in front. If one does, the frame has no pixels.
+func (ws *Workspace) LookThrough(ctx context.Context) (*som.Frame, error) {
+	stack, err := ws.Stack(ctx)
+	if err != nil {
+		return nil, err
+	}
+	front := ws.front(stack)
+	inFront := stack[:max(0, slices.Index(stack, front))]
+	covers := func(w platform.Window) bool {
+		isOwn := ws.windows[identify(w)] != outsider || w.Kind == platform.Popup && w.PID == front.PID
+		return slices.Contains(inFront, w) && !isOwn && !w.Hidden && w.Kind != platform.Tooltip && w.Outer.Overlaps(front.Outer)
+	}
+	if !slices.ContainsFunc(stack, covers) {
+		return ws.Look(ctx)
+	}
+	frame, err := som.Observe(ctx, ws.Desktop, slices.DeleteFunc(slices.Clone(stack), covers), front)
+	if err != nil {
+		return nil, err
+	}
+	frame.Pixels = nil
+	return frame, policy.ForbidFrame(frame)
+}
+
 // learnModal reports whether the tree has shown that a dialog blocks the frame's window.
 func (ws *Workspace) learnModal(f *som.Frame) (isNews bool) {
 	for _, e := range f.Where(func(e *som.Element) bool { return e.Parent < 0 && e.State.Has(platform.Modal) }) {

@@ -31,6 +31,8 @@ type Options struct {
 	KeyDelay time.Duration
 	// Env names the display, and is what launched apps get. The default is the process's own.
 	Env platform.Env
+	// Aliases are further names for apps. Each stands for an installed app's name, or for a command line.
+	Aliases map[string]string
 }
 
 // A Desktop is a [platform.Desktop] that can check itself, and on which other programs can be run.
@@ -54,5 +56,9 @@ func Open(ctx context.Context, options Options) (Desktop, error) {
 	if size := options.Size; min(size.X, size.Y) < minSide || max(size.X, size.Y) > maxSide {
 		return nil, fault.New(fault.Usage, "a screen of %dx%d is not possible: each side is from %d to %d pixels", size.X, size.Y, minSide, maxSide)
 	}
-	return open(ctx, options)
+	d, err := open(ctx, options)
+	if err != nil || len(options.Aliases) == 0 {
+		return d, err
+	}
+	return aliased{d, options.Aliases}, nil
 }

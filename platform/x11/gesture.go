@@ -46,7 +46,7 @@ func (d *Desktop) perform(ctx context.Context, do func(*gesture) error) error {
 
 // send emits input if check passes. No other program can raise a window or take the focus in between.
 func (g *gesture) send(ctx context.Context, check func() error, emit func()) error {
-	if !g.sent && g.hold != nil && g.hold.clipboard != nil {
+	if !g.sent && g.hold != nil && g.hold.mindsClipboard() {
 		g.hold.clipboard.Save(ctx)
 	}
 	if err := g.giveWay(ctx); err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"image"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jezek/xgb/xproto"
 
@@ -20,6 +21,7 @@ import (
 const (
 	seatSelection  = "_RUN_TASK_SEAT"
 	holderProperty = "_RUN_TASK_HOLDER"
+	restProperty   = "_RUN_TASK_RESTING"
 	stopMessage    = "_RUN_TASK_STOP"
 	longestHolder  = 200 // characters
 )
@@ -34,18 +36,23 @@ type hold struct {
 	clipboard *clipboard.Keeper // may be nil
 	overlay   *overlay.Overlay  // nil unless it shows
 	release   sync.Once
+	hasRested atomic.Bool
 }
 
 // Hold implements [platform.Seat].
 func (d *Desktop) Hold(ctx context.Context, holder string) (context.Context, platform.Hold, error) {
 	d.seat.Lock()
 	defer d.seat.Unlock()
-	if h := d.hold.Load(); h != nil { // even one that has lost the selection
-		return nil, nil, d.busy(h.token)
+	last := d.hold.Load()
+	if last != nil && !d.isResting(last.token) { // even one that has lost the selection
+		return nil, nil, d.busy(last.token)
 	}
 	token, err := d.takeSeat(holder)
 	if err != nil {
 		return nil, nil, err
+	}
+	if last != nil {
+		last.Release()
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	h := &hold{d: d, token: token, stopped: ctx.Err, stop: stop}
@@ -100,7 +107,7 @@ func (d *Desktop) takeSeat(holder string) (xproto.Window, error) {
 		switch owner, err := d.x.Owner(seatSelection); {
 		case err != nil:
 			return d.gone(err)
-		case owner != 0:
+		case owner != 0 && !d.isResting(owner):
 			return d.busy(owner)
 		}
 		return d.gone(xproto.SetSelectionOwnerChecked(d.x.Conn, token, d.x.Atom(seatSelection), xproto.TimeCurrentTime).Check())
@@ -155,6 +162,13 @@ func (h *hold) stopBy(means string) { h.stop(fault.New(fault.Cancelled, "stopped
 
 // Check implements [platform.Hold].
 func (h *hold) Check(ctx context.Context) error {
+	if err := h.checkOwner(); err != nil {
+		return err
+	}
+	return h.d.checkUnlocked(ctx)
+}
+
+func (h *hold) checkOwner() error {
 	switch owner, err := h.d.x.Owner(seatSelection); {
 	case err != nil:
 		return h.d.gone(err)
@@ -163,7 +177,7 @@ func (h *hold) Check(ctx context.Context) error {
 	case owner != h.token:
 		return h.d.busy(owner)
 	}
-	return h.d.checkUnlocked(ctx)
+	return nil
 }
 
 // InUse implements [platform.Hold].
@@ -189,7 +203,7 @@ func (h *hold) Aim(at image.Point) {
 // Release implements [platform.Hold].
 func (h *hold) Release() {
 	h.release.Do(func() {
-		if h.clipboard != nil {
+		if h.mindsClipboard() {
 			h.clipboard.Restore()
 		}
 		if h.overlay != nil {

@@ -77,6 +77,8 @@ func (d *Desktop) handleEvents() {
 		case xproto.ClientMessageEvent:
 			d.pinger.handle(event)
 			d.handleStop(event)
+		case xproto.SelectionClearEvent:
+			d.handleTakeover(event)
 		default:
 			if window, request := subjectOf(event); d.overlay.Owns(window) {
 				d.watcher.overlooked = &request

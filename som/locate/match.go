@@ -29,8 +29,13 @@ func Loosely(_ context.Context, f *som.Frame, t action.Target) (Match, error) {
 	if t.Name == "" {
 		return Match{}, notFound(t)
 	}
+	return only(f, t, Resembling(f, t))
+}
+
+// Resembling returns all that [Loosely] chooses from.
+func Resembling(f *som.Frame, t action.Target) []*som.Element {
 	wanted := spelling.Key(t.Name)
-	return only(f, t, matching(f, t, func(name string) bool { return resembles(wanted, name) }))
+	return matching(f, t, func(name string) bool { return resembles(wanted, name) })
 }
 
 // roleWords are what a model may write after a name.

@@ -13,12 +13,24 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
 )
 
 // An entry is the main group of a .desktop file.
 type entry struct {
 	id     string
 	fields map[string]string
+}
+
+// Apps implements [platform.Launcher].
+func (l *Launcher) Apps() (apps []platform.App) {
+	locale, _, _ := strings.Cut(cmp.Or(l.Env.Get("LC_ALL"), l.Env.Get("LC_MESSAGES"), l.Env.Get("LANG")), ".")
+	language, _, _ := strings.Cut(locale, "_")
+	for _, e := range l.entries() {
+		name := cmp.Or(e.fields["Name["+locale+"]"], e.fields["Name["+language+"]"], e.fields["Name"], e.id)
+		apps = append(apps, platform.App{Name: name, ID: e.id, Program: e.programNames()[0]})
+	}
+	return apps
 }
 
 // FindApp implements [platform.Launcher]. Terminals are not apps here: a name

@@ -136,8 +136,17 @@ func (k *Keeper) Restore() {
 		// As of now: what the person copies from here on stays.
 		_ = xproto.SetSelectionOwnerChecked(k.x.Conn, owner, k.x.Atom(selection), now).Check()
 	}
-	k.blame, k.saved, k.isSaved, k.isTaken = nil, nil, false, false
+	k.forget()
 }
+
+// Leave ends a run, and puts nothing back.
+func (k *Keeper) Leave() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.forget()
+}
+
+func (k *Keeper) forget() { k.blame, k.saved, k.isSaved, k.isTaken = nil, nil, false, false }
 
 // catchUp waits until every event so far is handled, and returns the server's time.
 func (k *Keeper) catchUp() xproto.Timestamp {

@@ -1,0 +1,121 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/workspace"
+	"github.com/runtask/runtask/som"
+)
+
+const maxItems = 100
+
+// A batch is the items of one do_actions, between which the caller sees nothing. Its methods take nil for no batch.
+type batch struct {
+	// planned is the frame that the first input went to. An item that says where the work goes on starts afresh.
+	planned *som.Frame
+	// astray is what has gone otherwise than any plan could mean.
+	astray action.Divergence
+}
+
+func (b *batch) note(verb action.Verb, outcome gate.Outcome) {
+	if b == nil {
+		return
+	}
+	if verb == action.Launch || verb == action.Focus {
+		b.startAfresh()
+	} else if b.planned == nil {
+		b.planned = outcome.From
+	}
+	if i := slices.IndexFunc(outcome.Divergence, func(d action.Divergence) bool { return d != action.NewDialog }); i >= 0 {
+		b.astray = outcome.Divergence[i]
+	}
+}
+
+func (b *batch) startAfresh() {
+	if b != nil {
+		*b = batch{}
+	}
+}
+
+// onCourse stands before input that names no element by its id.
+func (b *batch) onCourse() error {
+	if b == nil || b.astray == "" {
+		return nil
+	}
+	return fault.New(fault.StaleSnapshot, "an earlier item ended in %s, which this one cannot have reckoned with", b.astray)
+}
+
+type batchResult struct {
+	status
+	Results    []result `json:"results"`
+	Screenshot *picture `json:"screenshot,omitempty"`
+}
+
+func (c *call) doActions(ctx context.Context, in struct {
+	Actions  items   `json:"actions" help:"each a tool's name and its arguments, as in {\"action\": \"press\", \"key\": \"tab\"}. To go on in a window that an item opens, put a wait_for after it"`
+	Interval float64 `json:"interval,omitempty" range:"0,60" help:"seconds between them. None are needed, since each waits for its app"`
+}) (result, error) {
+	c.batch = &batch{}
+	r := &batchResult{}
+	var failed error
+	for step := 0; step < len(in.Actions) && failed == nil; step++ {
+		if step > 0 {
+			workspace.Await(ctx, nil, seconds(in.Interval))
+		}
+		tool, outcome, err := c.doItem(ctx, in.Actions[step])
+		if err != nil && ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		outcome = conclude(tool, outcome, err)
+		outcome.head().Step, outcome.head().Action = new(step), tool.Name
+		if r.Results = append(r.Results, outcome); err != nil {
+			failed = fmt.Errorf("step %d of actions: %w", step, err)
+		}
+	}
+	if ctx.Err() != nil {
+		return r, failed
+	}
+	// The input has gone out, so a picture that cannot be taken must not make the call look as if it should be repeated.
+	if shot, jpeg, err := c.shootScreen(ctx, shotArguments{}); err == nil {
+		r.Screenshot, r.jpeg = &shot, jpeg
+	} else {
+		r.Detail = "there is no screenshot: " + err.Error()
+	}
+	return r, failed
+}
+
+func (c *call) doItem(ctx context.Context, item json.RawMessage) (tool Tool, _ result, err error) {
+	given, err := membersOf(item)
+	if err != nil {
+		return tool, nil, err
+	}
+	var name string
+	if json.Unmarshal(given["action"], &name) != nil {
+		return tool, nil, fault.New(fault.Usage, `its "action" must be a tool's name`)
+	}
+	delete(given, "action")
+	if tool, err = lookUp(name); err != nil {
+		return Tool{Name: name}, nil, err
+	}
+	if tool.standsAlone {
+		return tool, nil, fault.New(fault.Usage, `%s cannot be an "action" of do_actions`, name)
+	}
+	do, err := tool.bind(given)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return tool, nil, err
+	}
+	outcome, err := do(c, ctx)
+	return tool, outcome, err
+}
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

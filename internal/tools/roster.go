@@ -1,0 +1,180 @@
+package tools
+
+import (
+	"context"
+	"hash/fnv"
+	"image"
+	"slices"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/trace"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// A trait is enough of an element to know it again, and has none of its text.
+type trait struct {
+	ID         int `json:",omitempty"`
+	Ref        string
+	Window     platform.WindowID
+	Role       platform.Role
+	Name, Near uint64
+	Box        trace.Box
+}
+
+func traitOf(e *som.Element) trait {
+	return trait{Ref: e.Ref, Window: e.Window, Role: e.Role, Name: digest(e.Name), Near: digest(e.Near), Box: trace.BoxOf(e.Bounds)}
+}
+
+func digest(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(text))
+	return hash.Sum64()
+}
+
+func (t trait) bounds() image.Rectangle { return image.Rect(t.Box[0], t.Box[1], t.Box[2], t.Box[3]) }
+
+// is also goes by place, since some toolkits make a new object for each look at a row.
+func (t trait) is(other trait) bool {
+	isInSameRow := t.Near == other.Near || t.Near == 0 || other.Near == 0
+	return t.Window == other.Window && t.Role == other.Role && t.Name == other.Name && isInSameRow && (t.Ref == other.Ref || t.Box == other.Box)
+}
+
+// among returns the index of the same element, or -1.
+func (t trait) among(others []trait) int {
+	switch i := slices.IndexFunc(others, func(other trait) bool { return t.Ref == other.Ref }); {
+	case i < 0:
+		return slices.IndexFunc(others, t.is)
+	case t.is(others[i]):
+		return i
+	}
+	return -1
+}
+
+func traitsOf(elements []*som.Element) (traits []trait) {
+	for _, e := range elements {
+		traits = append(traits, traitOf(e))
+	}
+	return traits
+}
+
+func marked(f *som.Frame) (elements []*som.Element) {
+	for _, i := range f.Marks {
+		elements = append(elements, &f.Elements[i])
+	}
+	return elements
+}
+
+// A roster is the elements of the last observation. No id is ever given to a second element on one desktop.
+type roster struct {
+	LastID  int
+	Window  platform.WindowID
+	Entries []trait
+}
+
+// enlist makes a frame's marks, and some more of its elements, the last observation, and returns their ids.
+func (c *call) enlist(f *som.Frame, more ...*som.Element) (map[*som.Element]int, error) {
+	known := slices.Clone(c.roster.Entries)
+	next := roster{LastID: max(c.roster.LastID, readNote[roster](c.desktop, rosterNote).LastID), Window: f.Window.ID}
+	ids := map[*som.Element]int{}
+	for _, e := range append(marked(f), more...) {
+		if ids[e] != 0 {
+			continue
+		}
+		t := traitOf(e)
+		if i := t.among(known); i >= 0 {
+			t.ID = known[i].ID
+			known = slices.Delete(known, i, i+1)
+		} else {
+			next.LastID++
+			t.ID = next.LastID
+		}
+		ids[e], next.Entries = t.ID, append(next.Entries, t)
+	}
+	c.roster = next
+	return ids, writeNote(c.desktop, rosterNote, next)
+}
+
+// lookAtRoster looks again at the window of the last observation, wherever that now stands.
+func (c *call) lookAtRoster(ctx context.Context, id int) (*som.Frame, error) {
+	if !slices.ContainsFunc(c.roster.Entries, func(t trait) bool { return t.ID == id }) {
+		return nil, fault.New(fault.StaleSnapshot, "element %d is not in the last list of elements", id)
+	}
+	if err := c.survey(ctx); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(c.stack, func(w platform.Window) bool { return w.ID == c.roster.Window })
+	if i < 0 {
+		return nil, fault.New(fault.StaleSnapshot, "the window of element %d has closed", id)
+	}
+	return c.lookAt(ctx, c.stack[i])
+}
+
+// element finds an element of the last observation in a later frame.
+func (r roster) element(f *som.Frame, id int) (*som.Element, error) {
+	visible := f.Where((*som.Element).Visible)
+	for _, t := range r.Entries {
+		if t.ID != id {
+			continue
+		}
+		if i := t.among(traitsOf(visible)); i >= 0 {
+			return visible[i], nil
+		}
+	}
+	stale := fault.New(fault.StaleSnapshot, "element %d is no longer in sight, or has changed", id)
+	if f.Window.ID != r.Window {
+		return nil, stale.WithEvidence(excerpt.Quote(f.Window.Title, 80) + " is in front of its window")
+	}
+	if f.Gap == platform.Hung {
+		return nil, fault.New(fault.AppHung, "%s", f.Gap)
+	}
+	return nil, stale
+}
+
+// aimAt returns a target for an element, and gives it a mark in the frame for that.
+func aimAt(f *som.Frame, e *som.Element) action.Target {
+	for i := range f.Elements {
+		if &f.Elements[i] == e {
+			f.Marks = append(slices.Clip(f.Marks), i)
+		}
+	}
+	return action.Target{Mark: len(f.Marks)}
+}
+
+type element struct {
+	// ID is left out for a bare point that a model has given.
+	ID          int           `json:"id,omitempty"`
+	Name        string        `json:"name"`
+	ControlType platform.Role `json:"control_type"`
+	BBox        trace.Box     `json:"bbox"`
+	Center      [2]int        `json:"center"`
+	WindowTitle string        `json:"window_title"`
+	Value       string        `json:"value,omitempty"`
+	States      []string      `json:"states,omitempty"`
+	Near        string        `json:"near,omitempty"`
+}
+
+func describeElement(f *som.Frame, e *som.Element, id int) element {
+	const longestText = 300
+	title := f.Window.Title
+	if w := f.WindowOf(e); w.Kind == platform.Normal && w.Title != "" {
+		title = w.Title
+	}
+	return element{
+		ID: id, Name: excerpt.Cut(e.Name, longestText), ControlType: e.Role, BBox: trace.BoxOf(e.Bounds), Center: [2]int{e.Centre().X, e.Centre().Y},
+		WindowTitle: title, Value: excerpt.Cut(e.Value, longestText), States: e.States(), Near: excerpt.Cut(e.Near, longestText),
+	}
+}
+
+func describeElements(f *som.Frame, elements []*som.Element, ids map[*som.Element]int) []element {
+	described := []element{}
+	for _, e := range elements {
+		described = append(described, describeElement(f, e, ids[e]))
+	}
+	return described
+}

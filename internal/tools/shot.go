@@ -1,0 +1,197 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// maxPictureBytes keeps an answer under the megabyte that some hosts allow.
+const maxPictureBytes = 700_000
+
+type shotArguments struct {
+	Annotate bool `json:"annotate,omitempty" help:"draw each control's id, and list the controls"`
+	MaxSize  int  `json:"max_size,omitempty" range:"0,8192" help:"the longer side in pixels; 0 is 1280"`
+	Quality  int  `json:"quality,omitempty" range:"0,100" help:"of the JPEG; 0 is 80"`
+}
+
+// A picture says how a JPEG lies on the screen.
+type picture struct {
+	Width   int     `json:"width"`
+	Height  int     `json:"height"`
+	Quality int     `json:"quality"`
+	Origin  [2]int  `json:"origin"`
+	Scale   float64 `json:"scale"`
+
+	ForegroundTitle string    `json:"foreground_title"`
+	Elements        []element `json:"elements"`
+}
+
+func (c *call) screenshot(ctx context.Context, in shotArguments) (result, error) {
+	r := &struct {
+		status
+		picture
+	}{}
+	var err error
+	if r.picture, r.jpeg, err = c.shootScreen(ctx, in); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (c *call) shootScreen(ctx context.Context, in shotArguments) (picture, []byte, error) {
+	if err := c.survey(ctx); err != nil {
+		return picture{}, nil, err
+	}
+	c.ws.Adopt(c.front, c.stack)
+	frame, err := c.ws.Look(ctx)
+	if err != nil {
+		return picture{}, nil, err
+	}
+	for _, w := range frame.Others {
+		if !w.Hidden && !c.secrets.IsEmpty() { // the veil covers only what it has read
+			if _, err := c.desktop.Tree(ctx, []platform.Window{w}); err != nil {
+				return picture{}, nil, err
+			}
+		}
+	}
+	if err := c.survey(ctx); err != nil { // a forbidden window may have opened meanwhile
+		return picture{}, nil, err
+	}
+	if frame, err = frame.OnScreen(ctx, c.desktop, c.stack); err != nil {
+		return picture{}, nil, err
+	}
+	c.witness(frame)
+	return c.shoot(frame, in)
+}
+
+// shoot draws a frame, which becomes the last picture.
+func (c *call) shoot(f *som.Frame, in shotArguments) (_ picture, jpeg []byte, err error) {
+	const smallestSide = 64
+	p, drawn := picture{ForegroundTitle: c.front.Title, Elements: []element{}}, *f
+	if in.Annotate {
+		ids, err := c.enlist(f)
+		if err != nil {
+			return p, nil, err
+		}
+		p.Elements, drawn.Elements = describeElements(f, marked(f), ids), slices.Clone(f.Elements)
+		for _, i := range f.Marks {
+			drawn.Elements[i].Mark = ids[&f.Elements[i]]
+		}
+	}
+	made, err := drawn.Picture(som.View{
+		Bare: !in.Annotate, MaxSide: max(smallestSide, cmp.Or(in.MaxSize, 1280)), MaxPixels: math.MaxInt32,
+		Quality: cmp.Or(in.Quality, 80), MaxBytes: cmp.Or(c.config.PictureBytes, maxPictureBytes),
+	})
+	if err != nil {
+		return p, nil, err
+	}
+	c.view.Shot = &shot{Area: made.Area, Size: made.Size, Scene: c.scene(), Marks: traitsOf(marked(f)), Shades: shadesOf(f.Pixels, made.Area, cellOf(made.Area))}
+	p.Width, p.Height, p.Quality = made.Size.X, made.Size.Y, made.Quality
+	p.Origin, p.Scale = [2]int{made.Area.Min.X, made.Area.Min.Y}, float64(made.Area.Dx())/float64(made.Size.X)
+	return p, made.Data, nil
+}
+
+// A shot is enough of a picture to tell whether a point still means what it did there.
+type shot struct {
+	Area  image.Rectangle
+	Size  image.Point
+	Scene *scene
+	Marks []trait
+	// Shades has the mean grey of each cell of Area, row by row.
+	Shades []byte
+}
+
+// cellOf returns the side of a cell, which grows with the area so that a shot fits in a note.
+func cellOf(area image.Rectangle) int {
+	const finest, mostCells = 8, 60_000
+	return max(finest, int(math.Ceil(math.Sqrt(float64(area.Dx()*area.Dy())/mostCells))))
+}
+
+func shadesOf(pixels *image.RGBA, area image.Rectangle, cell int) (shades []byte) {
+	for top := area.Min.Y; top < area.Max.Y; top += cell {
+		for left := area.Min.X; left < area.Max.X; left += cell {
+			part, sum := image.Rect(left, top, left+cell, top+cell).Intersect(area), 0
+			for y := part.Min.Y; y < part.Max.Y; y++ {
+				for pixel := range slices.Chunk(pixels.Pix[pixels.PixOffset(left, y):][:4*part.Dx()], 4) {
+					sum += int(pixel[0]) + int(pixel[1]) + int(pixel[2])
+				}
+			}
+			shades = append(shades, byte(sum/(3*part.Dx()*part.Dy())))
+		}
+	}
+	return shades
+}
+
+func (c *call) clickScaled(ctx context.Context, in point) (result, error) {
+	s := c.view.Shot
+	if s == nil {
+		return nil, fault.New(fault.StaleScreenshot, "no screenshot has been taken")
+	}
+	p, isInside := som.Picture{Area: s.Area, Size: s.Size}.ToScreen(float64(in.X), float64(in.Y))
+	if !isInside {
+		return nil, fault.New(fault.Usage, "x and y: %v is outside the last picture, which is %d by %d", in.at(), s.Size.X, s.Size.Y)
+	}
+	frame, err := c.lookAtPoint(ctx, p, s.Scene)
+	if err == nil {
+		err = s.stillShows(ctx, c.desktop, frame, p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.send(ctx, frame, action.Action{Verb: action.Click, Target: targetAt(p)})
+}
+
+// stillShows goes by the control at a point, and where there is none, by the picture around it.
+func (s *shot) stillShows(ctx context.Context, screen platform.Screen, now *som.Frame, p image.Point) error {
+	stale := fault.New(fault.StaleScreenshot, "what was at that point of the screenshot has changed")
+	window := s.Scene.at(p).ID
+	if slices.ContainsFunc(s.Marks, func(t trait) bool { return t.Window == window }) {
+
+		was, wasControl := innermost(s.Marks, window, p)
+		is, isControl := innermost(traitsOf(marked(now)), window, p)
+		if wasControl != isControl || wasControl && !was.is(is) {
+			return stale
+		}
+		if wasControl && (was.Name != 0 || was.Role == platform.RoleTextbox) {
+			return nil
+		}
+	}
+	const plainly, tolerated = 24, 2
+	cell := cellOf(s.Area)
+	corner := p.Sub(s.Area.Min).Div(cell).Sub(image.Pt(1, 1)).Mul(cell).Add(s.Area.Min)
+	around := image.Rectangle{corner, corner.Add(image.Pt(3*cell, 3*cell))}.Intersect(s.Area)
+	pixels, err := screen.Capture(ctx, around)
+	if err != nil {
+		return err
+	}
+	across := func(r image.Rectangle) int { return (r.Dx() + cell - 1) / cell }
+	first, differing := around.Min.Sub(s.Area.Min).Div(cell), 0
+	for i, is := range shadesOf(pixels, around, cell) {
+		at := (first.Y+i/across(around))*across(s.Area) + first.X + i%across(around)
+		if at >= len(s.Shades) || max(is, s.Shades[at])-min(is, s.Shades[at]) > plainly {
+			differing++
+		}
+	}
+	if differing > tolerated {
+		return stale
+	}
+	return nil
+}
+
+func innermost(traits []trait, window platform.WindowID, p image.Point) (found trait, isFound bool) {
+	for _, t := range traits {
+		isArea := (&som.Element{Element: platform.Element{Role: t.Role}}).IsArea()
+		if t.Window == window && p.In(t.bounds()) && !isArea && (!isFound || t.bounds().In(found.bounds())) {
+			found, isFound = t, true
+		}
+	}
+	return found, isFound
+}

@@ -1,0 +1,136 @@
+package tools
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// A view is what the caller has last been told of the desktop. Input that names no element goes only to that.
+type view struct {
+	// Scene is nil until the caller has been told anything.
+	Scene *scene
+	// Focus is the element that had the keyboard, if that is known.
+	Focus *trait
+	Shot  *shot
+}
+
+// A scene is where the windows stand.
+type scene struct {
+	Front platform.WindowID
+	// Windows are those that show and take clicks, front to back.
+	Windows []placed
+}
+
+type placed struct {
+	ID      platform.WindowID
+	PID     int
+	IsPopup bool `json:",omitempty"`
+	Outer   image.Rectangle
+}
+
+func (c *call) scene() *scene {
+	s := &scene{Front: c.front.ID}
+	for _, w := range c.stack {
+		if !w.Hidden && !w.OffLimits && (w.Kind == platform.Normal || w.Kind == platform.Popup) {
+			s.Windows = append(s.Windows, placed{w.ID, w.PID, w.Kind == platform.Popup, w.Outer})
+		}
+	}
+	return s
+}
+
+// witness notes that the caller is being told of the last survey, and of a frame, which may be nil. It returns the front window's title.
+func (c *call) witness(f *som.Frame) string {
+	c.view.Scene, c.view.Focus = c.scene(), nil
+	if f != nil && f.Window.ID == c.front.ID && f.Focused() != nil {
+		c.view.Focus = new(traitOf(f.Focused()))
+	}
+	return c.front.Title
+}
+
+// lookAt returns the frame of a window of the last survey, as if nothing covered it. The caller may change its marks.
+func (c *call) lookAt(ctx context.Context, w platform.Window) (*som.Frame, error) {
+	if w.Hidden {
+		return nil, fault.New(fault.WindowMinimized, "window %s is minimised, or on another workspace", excerpt.Quote(w.Title, 80))
+	}
+	c.ws.Adopt(w, c.stack)
+	frame, err := c.ws.LookThrough(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return new(*frame), nil
+}
+
+// lookAtFront gives an empty frame if no window is open.
+func (c *call) lookAtFront(ctx context.Context) (*som.Frame, error) {
+	if err := c.survey(ctx); err != nil {
+		return nil, err
+	}
+	return c.lookAt(ctx, c.front)
+}
+
+func errNoWindow() error {
+	return fault.New(fault.WindowGone, "no window is open that could be worked in")
+}
+
+// keysFit fails if keys would go anywhere but where the caller must think.
+func (v view) keysFit(c *call, f *som.Frame) error {
+	isOpen := func(w platform.Window) bool { return w.ID == v.Scene.Front }
+	now := "in front now is " + excerpt.Quote(f.Window.Title, 80)
+	switch focused := f.Focused(); {
+	case f.Window.ID == 0:
+		return errNoWindow()
+	case v.Scene == nil:
+	case v.Scene.Front != c.front.ID && v.Scene.Front != 0 && !slices.ContainsFunc(c.stack, isOpen):
+		return fault.New(fault.WindowGone, "the window that was in front has closed since your last call").WithEvidence(now)
+	case v.Scene.Front != c.front.ID:
+		return fault.New(fault.StaleSnapshot, "another window has come to the front since your last call").WithEvidence(now)
+	case v.Focus != nil && focused != nil && v.Focus.Ref != focused.Ref && !v.Focus.is(traitOf(focused)):
+		return fault.New(fault.StaleSnapshot, "the keyboard focus has moved since your last call").WithEvidence("it is on " + focused.String())
+	}
+	return nil
+}
+
+// fitsAt reports whether the same windows are open in the same places, and the same one is at a point. Other apps' popups do not count.
+func (s *scene) fitsAt(p image.Point, now *scene) bool {
+	at := now.at(p)
+	isLacking := func(from, in *scene) bool {
+		return slices.ContainsFunc(from.Windows, func(w placed) bool { return (!w.IsPopup || w.PID == at.PID) && !slices.Contains(in.Windows, w) })
+	}
+	return s.at(p) == at && !isLacking(s, now) && !isLacking(now, s)
+}
+
+func (s *scene) at(p image.Point) placed {
+	if i := slices.IndexFunc(s.Windows, func(w placed) bool { return p.In(w.Outer) }); i >= 0 {
+		return s.Windows[i]
+	}
+	return placed{}
+}
+
+// lookAtPoint returns the frame of the window at a point, if the windows stand as in a scene, which may be nil.
+func (c *call) lookAtPoint(ctx context.Context, p image.Point, seen *scene) (*som.Frame, error) {
+	if screen := c.desktop.Bounds(); !p.In(screen) {
+		return nil, fault.New(fault.Usage, "x and y: %v is outside the screen, which runs from %v to %v", p, screen.Min, screen.Max)
+	}
+	if err := c.survey(ctx); err != nil {
+		return nil, err
+	}
+	if seen != nil && !seen.fitsAt(p, c.scene()) {
+		return nil, fault.New(fault.StaleScreenshot, "a window or a menu has opened, closed or moved since you looked")
+	}
+	switch w := platform.WindowAt(c.stack, p); {
+	case w.OffLimits || w.Kind == platform.Shell:
+		return nil, fault.New(fault.HardDenied, "%v is in a window that is never worked in", p)
+	case w.ID == 0:
+		return nil, fault.New(fault.NotFound, "there is no window at %v", p)
+	case w.Kind == platform.Popup:
+		return c.lookAt(ctx, c.front)
+	default:
+		return c.lookAt(ctx, w)
+	}
+}
