@@ -111,7 +111,7 @@ func (c *call) journalRecent(_ context.Context, in struct {
 			continue
 		}
 		if run, err := trace.Read(dir); err == nil { // it may have been pruned, or be in another home folder
-			entries = append(entriesOf(run), entries...)
+			entries = slices.Insert(entries, 0, entriesOf(run)...)
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.Time.Compare(b.Time) })
