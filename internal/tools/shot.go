@@ -55,8 +55,8 @@ func (c *call) shootScreen(ctx context.Context, in shotArguments) (picture, []by
 	if err != nil {
 		return picture{}, nil, err
 	}
-	for _, w := range frame.Others {
-		if !w.Hidden && !c.secrets.IsEmpty() { // the veil covers only what it has read
+	for _, w := range slices.Concat(frame.Shown, frame.Others) {
+		if w.Kind == platform.Normal && !w.Hidden && w.ID != frame.Window.ID && !c.secrets.IsEmpty() { // the veil covers only what it has read
 			if _, err := c.desktop.Tree(ctx, []platform.Window{w}); err != nil {
 				return picture{}, nil, err
 			}
@@ -164,26 +164,33 @@ func (s *shot) stillShows(ctx context.Context, screen platform.Screen, now *som.
 			return nil
 		}
 	}
-	const plainly, tolerated = 24, 2
-	cell := cellOf(s.Area)
-	corner := p.Sub(s.Area.Min).Div(cell).Sub(image.Pt(1, 1)).Mul(cell).Add(s.Area.Min)
-	around := image.Rectangle{corner, corner.Add(image.Pt(3*cell, 3*cell))}.Intersect(s.Area)
-	pixels, err := screen.Capture(ctx, around)
-	if err != nil {
-		return err
+	pixels, err := screen.Capture(ctx, s.around(p))
+	if err == nil && s.differsIn(pixels) {
+		return stale
 	}
+	return err
+}
+
+// around returns the cell at a point, and its neighbours.
+func (s *shot) around(p image.Point) image.Rectangle {
+	cell := cellOf(s.Area)
+	corner := p.Sub(s.Area.Min).Div(cell).Mul(cell).Add(s.Area.Min)
+	return image.Rectangle{corner, corner.Add(image.Pt(cell, cell))}.Inset(-cell).Intersect(s.Area)
+}
+
+// differsIn compares whole cells, and allows for a highlight or a caret.
+func (s *shot) differsIn(patch *image.RGBA) bool {
+	const plainly, tolerated = 24, 2
+	cell, differing := cellOf(s.Area), 0
 	across := func(r image.Rectangle) int { return (r.Dx() + cell - 1) / cell }
-	first, differing := around.Min.Sub(s.Area.Min).Div(cell), 0
-	for i, is := range shadesOf(pixels, around, cell) {
-		at := (first.Y+i/across(around))*across(s.Area) + first.X + i%across(around)
+	first := patch.Rect.Min.Sub(s.Area.Min).Div(cell)
+	for i, is := range shadesOf(patch, patch.Rect, cell) {
+		at := (first.Y+i/across(patch.Rect))*across(s.Area) + first.X + i%across(patch.Rect)
 		if at >= len(s.Shades) || max(is, s.Shades[at])-min(is, s.Shades[at]) > plainly {
 			differing++
 		}
 	}
-	if differing > tolerated {
-		return stale
-	}
-	return nil
+	return differing > tolerated
 }
 
 func innermost(traits []trait, window platform.WindowID, p image.Point) (found trait, isFound bool) {
