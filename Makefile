@@ -1,4 +1,4 @@
-.PHONY: build test lint test-full bench demo
+.PHONY: build test test-python lint test-full bench demo
 
 # Tests start whole desktops, so they run one package at a time. Compiling first uses every core.
 GO_TEST = go test -count=1 -p 1
@@ -7,11 +7,17 @@ build:
 	CGO_ENABLED=0 go build -trimpath -o bin/run-task ./cmd/run-task
 
 # The race detector doubles the time of a desktop test, so here it covers only the back end, where the goroutines are.
-test: lint
+test: lint test-python
 	go build ./...
 	$(GO_TEST) $$(go list ./... | grep -v /platform)
 	CGO_ENABLED=1 go build -race ./internal/desktest
 	CGO_ENABLED=1 $(GO_TEST) -race ./platform/...
+
+# The tests import the client as pip has installed it.
+test-python: build
+	@scripts/install.sh test
+	.tools/python/bin/pip install -q --no-index --no-build-isolation --force-reinstall ./clients/python
+	RUN_TASK_BIN=$(CURDIR)/bin/run-task .tools/python/bin/python -B -m pytest -q clients/python
 
 lint:
 	@scripts/install.sh test
@@ -19,6 +25,7 @@ lint:
 	.tools/python/bin/ruff check --no-cache
 	go vet -tags full ./...
 	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps
+	.tools/python/bin/mypy --cache-dir /dev/null --strict --python-version 3.10 clients/python/src
 
 # All the tests with the race detector, and those that are long or need a real model or an input method.
 test-full:

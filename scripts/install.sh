@@ -11,6 +11,8 @@ apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice
 # The tests judge by tools that are not ours, and the race detector needs a C compiler.
 judges="xdotool xinput xclip x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
+# mcp is the official client, which judges our server. flit_core builds our client.
+python_pins="ruff==0.14.0 mypy==1.18.2 pytest==9.2.0 mcp==2.4.1 flit_core==4.2.0"
 
 packages() {
 	if ! command -v dpkg-query >/dev/null; then
@@ -37,17 +39,19 @@ linter() {
 	GOBIN="$PWD/.tools/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 }
 
-python_linter() {
-	[ ! -x .tools/python/bin/mypy ] || return 0
-	echo "Installing ruff and mypy"
+# The file "installed" is written last, so a venv with other pins, or half made, is brought up to date.
+python_tools() {
+	[ "$(cat .tools/python/installed 2>/dev/null)" != "$python_pins" ] || return 0
+	echo "Installing $python_pins"
 	packages python3-venv
 	/usr/bin/python3 -m venv .tools/python
-	.tools/python/bin/pip install -q ruff==0.14.0 mypy==1.18.2
+	.tools/python/bin/pip install -q $python_pins
+	echo "$python_pins" >.tools/python/installed
 }
 
 case ${1-} in
 demo) packages $desktop ;;
-test) packages $desktop $apps $judges; linter; python_linter ;;
+test) packages $desktop $apps $judges; linter; python_tools ;;
 full) packages $desktop $apps $judges $input_methods; scripts/tiny-model.sh ;;
 *) echo "usage: $0 demo|test|full" >&2 && exit 2 ;;
 esac
