@@ -33,7 +33,7 @@ def test_three_lines_run_a_task(memo, model, monkeypatch):
     assert memo.events("saved") == ["saved milk"]
 
 
-def test_answers_become_typed_results(memo, tmp_path):
+def test_answers_become_typed_results(memo, model, tmp_path):
     with private_desktop(launch=memo.command, screen=(900, 700)) as desktop:
         shot = desktop.screenshot()
         shot.save(tmp_path / "shot.jpg")
@@ -42,9 +42,12 @@ def test_answers_become_typed_results(memo, tmp_path):
         assert note.control_type == "textbox" and note.bbox[0] < note.center[0] < note.bbox[2]
         assert desktop.set_element_text(note.id, "tea").effect == "changed"
         assert desktop.get_element_text(note.id) == "tea"
+        model.replies += ['{"mark": null, "x": null, "y": null}', '{"mark": null, "x": 200, "y": 20}']
+        assert not desktop.find_element("a unicorn")
+        assert desktop.find_element("the empty end of the bar").element.id == 0
 
         batch = desktop.do_actions([{"action": "click_element", "description": name} for name in ("Save", "Tidy")])
-        assert [effect.divergence for effect in batch.results] == [(), ("new_dialog",)] and batch.screenshot.jpeg
+        assert [result["divergence"] for result in batch.results] == [[], ["new_dialog"]] and batch.screenshot.jpeg
         assert memo.events("saved") == ["saved tea"]
         desktop.wait_for({"text": "Delete all old notes?"})
         assert desktop.wait_stable(quiet=0.05) is True
@@ -94,12 +97,13 @@ def test_confirm_all_asks_about_harmless_actions(memo):
 
 def test_errors_carry_the_servers_codes(memo):
     with private_desktop(launch=memo.command, allow="control:Send") as desktop:
-        for code, call in {
-            "usage": lambda: desktop.press("no such key"),
-            "hard_denied": lambda: desktop.hotkey("ctrl+alt+t"),
-            "check_failed": lambda: desktop.wait_for({"text": "Never"}, timeout=0.1),
-            "needs_approval": lambda: desktop.click_element("Delete"),
-        }.items():
+        for code, call in [
+            ("usage", lambda: desktop.press("no such key")),
+            ("usage", lambda: desktop.type_text("x" * 5_000_000)),
+            ("hard_denied", lambda: desktop.hotkey("ctrl+alt+t")),
+            ("check_failed", lambda: desktop.wait_for({"text": "Never"}, timeout=0.1)),
+            ("needs_approval", lambda: desktop.click_element("Delete")),
+        ]:
             with pytest.raises(RunTaskError) as raised:
                 call()
             assert raised.value.code == code

@@ -86,7 +86,7 @@ async def fill_in_a_form(agent, memo):
 
     # Each gesture selects the field's text, so that the next word replaces it.
     left, middle, right = note["bbox"][0], note["center"][1], note["bbox"][2]
-    await agent.call("drag", x=right - 8, y=middle, to_x=left + 3, to_y=middle)
+    await agent.call("drag", x=right - 20, y=middle, to_x=left + 3, to_y=middle)
     await agent.call("type_text", text="dragged\n")
     await agent.call("double_click", x=left + 20, y=middle)
     await agent.call("type_text", text="doubled\n")
@@ -125,10 +125,12 @@ async def edit_a_file(agent, folder):
     await agent.call("open_app", name="Mousepad", document=str(folder / "long.txt"))
     assert (await agent.call("wait_stable", quiet=0.1))["stable"]
     await agent.call("scroll", clicks=-30)
-    await agent.call("wait_for", check={"not": {"text": "line 1"}})
-    await agent.call("type_text", text="top\n")
+    left, top, right, bottom = (await agent.call("get_window_state"))["window"]["bbox"]
+    await agent.call("click", x=(left + right) // 2, y=(top + bottom) // 2)
+    await agent.call("type_text", text="!")
     await agent.call("save_as", path=str(folder / "copy.txt"))
-    assert (folder / "copy.txt").read_text() == "top\n" + lines
+    above, below = (folder / "copy.txt").read_text().split("!")
+    assert above + below == lines and above.count("\n") > 50  # a line that only scrolling brings under the pointer
 
 
 async def change_windows(agent, memo):

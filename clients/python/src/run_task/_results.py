@@ -23,13 +23,14 @@ class Question:
 class Element:
     """A control. Its `bbox` is left, top, right and bottom on the screen."""
 
-    id: int
+    id: int = 0
+    """It is 0 for a bare point that the model found, which only its `center` can address."""
     name: str = ""
     control_type: str = ""
     bbox: tuple[int, int, int, int]
     center: tuple[int, int]
     window_title: str = ""
-    value: str | None = None
+    value: str = ""
     states: tuple[str, ...] = ()
     near: str | None = None
 
@@ -48,7 +49,7 @@ class Window:
     minimized: bool = False
     owner: int | None = None
     modal: bool = False
-    text: tuple[str, ...] = ()
+    text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,9 +132,10 @@ class Effect:
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:
-    """The effect of each action in order, and the screen after the last."""
+    """What each item answered, and the screen after the last."""
 
-    results: tuple[Effect, ...] = ()
+    results: tuple[Mapping[str, Any], ...] = ()
+    """Plain maps, like the items, since each has the fields of its own tool."""
     screenshot: Shot | None = None
 
 

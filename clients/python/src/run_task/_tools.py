@@ -145,7 +145,7 @@ class Tools(ABC):
         return [decode(Window, window) for window in self._look("detect_modals")["modals"]]
 
     def save_as(self, path: str | os.PathLike[str], overwrite: bool | None = None) -> Effect:
-        """Work the app's Save dialog, and check the file."""
+        """Work the app's Save dialog, and check the file. The path is absolute."""
         return decode(Effect, self._act("save_as", path=path, overwrite=overwrite))
 
     def journal_recent(self, limit: int | None = None) -> list[JournalEntry]:
