@@ -155,6 +155,14 @@ def test_ctrl_c_cancels_one_call(memo, model):
         assert desktop.read_screen("And now?") == "The second answer."
 
 
+def test_closing_cancels_the_call_of_another_thread(memo):
+    with ThreadPoolExecutor() as threads, private_desktop(launch=memo.command) as desktop:
+        call = threads.submit(desktop.do_actions, [{"action": "press", "key": "enter"}] * 2, interval=60)
+        eventually(lambda: memo.events("saved"))
+    error = call.exception()
+    assert error.code == "interrupted" and error.answer["results"]  # the server's own answer, and not its death
+
+
 def test_threads_take_turns(memo):
     names = ["Save", "Inert", "Note", "Tidy"] * 3
     with private_desktop(launch=memo.command) as desktop, ThreadPoolExecutor(4) as threads:

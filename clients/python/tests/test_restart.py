@@ -12,7 +12,7 @@ SAVE = {"action": "click_element", "description": "Save"}
 
 @pytest.fixture
 def desktop(lasting_desktop, killable, memo):
-    with Desktop(binary=killable.binary, env=lasting_desktop, launch=memo.command, allow="app:Memo") as desktop:
+    with Desktop(binary=killable.binary, env=lasting_desktop, launch=memo.command) as desktop:
         yield desktop
 
 
@@ -26,9 +26,11 @@ def kill_between_two_saves(desktop, killable, memo):
 
 
 def test_between_calls_it_goes_on_in_the_same_app(desktop, killable, memo):
+    save = desktop.find_element("Save").element
     desktop.type_text("one")
     killable.kill()
-    desktop.type_text(" two\n")
+    desktop.type_text(" two")
+    desktop.click_element_id(save.id)
     assert memo.events("saved") == ["saved one two"]
     assert len(desktop.list_windows()) == 1
 

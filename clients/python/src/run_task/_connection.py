@@ -42,6 +42,7 @@ class Connection:
         weakref.finalize(self, self._process.stop)
         self._confirm = confirm
         self._ids = itertools.count(1)
+        self._open_request: int | None = None
         try:
             self._shake_hands()
         except BaseException:
@@ -49,11 +50,13 @@ class Connection:
             raise
 
     def close(self) -> None:
+        self._cancel()  # or the server would go on with the call for some seconds
         self._process.stop()
 
     def ping(self) -> None:
         """Raise ServerDied unless the server is there. Its exit status would not yet show a kill that is under way."""
         self._request("ping", {})
+        self._process.forget_words()  # the errors of earlier calls would pass for the cause of a later death
 
     def call(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """Return a tool's answer, with any picture as `jpeg`."""
@@ -87,13 +90,19 @@ class Connection:
         self._process.send(method="notifications/initialized")
 
     def _request(self, method: str, params: Message, approves: Confirm | None = None) -> Message:
-        request = next(self._ids)
+        request = self._open_request = next(self._ids)
         try:
             self._process.send(id=request, method=method, params=params)
             return self._await_reply(request, approves)
         except BaseException:  # Ctrl+C, or whatever a signal handler raises
-            self._process.send(method="notifications/cancelled", params={"requestId": request})
+            self._cancel()
             raise
+        finally:
+            self._open_request = None
+
+    def _cancel(self) -> None:
+        if request := self._open_request:
+            self._process.send(method="notifications/cancelled", params={"requestId": request})
 
     def _await_reply(self, request: int, approves: Confirm | None = None, timeout: float | None = None) -> Message:
         """Serve the server's own requests meanwhile. Notifications, and late replies to cancelled calls, are dropped."""

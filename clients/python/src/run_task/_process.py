@@ -55,6 +55,9 @@ class Process:
         self._log_reader.join(1)  # a child of the server may hold the pipe open
         return list(self._last_lines.copy())
 
+    def forget_words(self) -> None:
+        self._last_lines.clear()
+
     def _write(self) -> None:
         assert self._child.stdin
         with suppress(OSError), self._child.stdin as pipe:
