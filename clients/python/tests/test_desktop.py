@@ -43,7 +43,8 @@ def test_answers_become_typed_results(memo, model, tmp_path):
         assert desktop.set_element_text(note.id, "tea").effect == "changed"
         assert desktop.get_element_text(note.id) == "tea"
         model.replies += ['{"mark": null, "x": null, "y": null}', '{"mark": null, "x": 200, "y": 20}']
-        assert not desktop.find_element("a unicorn")
+        missing = desktop.find_element("a unicorn")
+        assert not missing and "unicorn" in missing.detail
         assert desktop.find_element("the empty end of the bar").element.id == 0
 
         batch = desktop.do_actions([{"action": "click_element", "description": name} for name in ("Save", "Tidy")])

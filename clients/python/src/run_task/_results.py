@@ -109,6 +109,8 @@ class Match:
     found: bool
     method: str
     element: Element | None = None
+    detail: str = ""
+    """Why it was not found."""
 
     def __bool__(self) -> bool:
         return self.found
