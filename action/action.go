@@ -167,7 +167,7 @@ func (t Target) String() string {
 	switch {
 	case t.IsZero():
 		return ""
-	case t.Mark != 0:
+	case t.Mark != 0 && t.Role == "":
 		return fmt.Sprintf("mark %d", t.Mark)
 	case t.Point != nil && t.Point.Said != "":
 		return t.Point.Said // a model that is told other numbers will try to correct for them

@@ -107,6 +107,6 @@ func peakMegabytes(pid int) float64 {
 func report(b *testing.B, name string, times []time.Duration) {
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(times[len(times)/2].Milliseconds()), name+"-median-ms")
-	b.ReportMetric(float64(times[len(times)*95/100].Milliseconds()), name+"-p95-ms")
+	b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-median-ms")
+	b.ReportMetric(times[len(times)*95/100].Seconds()*1000, name+"-p95-ms")
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
-	"github.com/runtask/runtask/internal/gate"
-	"github.com/runtask/runtask/internal/workspace"
 )
 
 // Expect waits for each check, and fails unless all hold.
@@ -41,17 +39,7 @@ func (r *run) recognise(ctx context.Context, checks []action.Check) error {
 	if err != nil {
 		return err
 	}
-	isAboutFront := func(c action.Check) bool {
-		switch {
-		case !gate.Recognises(c) || c.NeedsModel():
-			return gate.Recognises(c)
-		case c.Window != "":
-			return workspace.IsCalled(front.Window, c.Window)
-		}
-		verdict, _ := r.checker.Of(ctx, front, c) // with an error, it does not hold
-		return verdict.Holds
-	}
-	if slices.ContainsFunc(checks, isAboutFront) {
+	if slices.ContainsFunc(checks, func(c action.Check) bool { return r.checker.TellsOf(ctx, front, c) }) {
 		r.gate.Acknowledge()
 	}
 	return nil

@@ -122,7 +122,7 @@ func Observe(ctx context.Context, d platform.Desktop, stack []platform.Window, w
 }
 
 func belongsWith(w, window platform.Window, stack []platform.Window) bool {
-	if window.ID == 0 || w.Hidden {
+	if window.ID == 0 || w.Hidden || w.OffLimits {
 		return false
 	}
 	if w.Kind == platform.Popup || w.Kind == platform.Tooltip {

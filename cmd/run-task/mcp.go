@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,11 @@ func serveMCP(ctx context.Context, o *deskOptions, out *console) error {
 	if err != nil {
 		return err
 	}
-	defer o.pruneMeanwhile(out)()
+	serving, end := context.WithCancel(ctx)
+	var pruning sync.WaitGroup
+	pruning.Go(func() { o.pruneHourly(serving, out) })
+	defer pruning.Wait()
+	defer end()
 	defer out.close(desk)
 	defer context.AfterFunc(ctx, func() { out.close(desk) })()
 	if isTerminal(out.stdin) {

@@ -101,3 +101,15 @@ func (o *options) pruneMeanwhile(out *console) (stop func()) {
 		}
 	}
 }
+
+// pruneHourly is pruneMeanwhile for a server.
+func (o *options) pruneHourly(ctx context.Context, out *console) {
+	for ctx.Err() == nil {
+		stop := o.pruneMeanwhile(out)
+		select {
+		case <-time.After(time.Hour):
+		case <-ctx.Done():
+		}
+		stop()
+	}
+}

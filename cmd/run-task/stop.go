@@ -26,7 +26,7 @@ func newStopCommand(out *console) *cobra.Command {
 			go func() { onDisplay <- stopDisplay(cmd.Context()) }()
 			var stopped []string
 			if dir, err := home.Dir(os.Getenv); err == nil {
-				stopped = running.StopAll(dir)
+				stopped = stopHome(out, dir)
 			}
 			stopped = slices.Compact(slices.Sorted(slices.Values(append(stopped, <-onDisplay...))))
 			for _, description := range stopped {
@@ -40,6 +40,19 @@ func newStopCommand(out *console) *cobra.Command {
 	}
 }
 
+const allTools = "the tools of other agents"
+
+func stopHome(out *console, dir string) []string {
+	wereInUse, err := tools.StopIn(dir)
+	stopped := running.StopAll(dir)
+	if err != nil {
+		out.notice(err.Error())
+	} else if wereInUse {
+		stopped = append(stopped, allTools)
+	}
+	return stopped
+}
+
 // stopDisplay stops the run on our display, whoever's it is, and the tools there.
 func stopDisplay(ctx context.Context) []string {
 	d, err := desktop.Open(ctx, desktop.Options{})
@@ -47,7 +60,7 @@ func stopDisplay(ctx context.Context) []string {
 		return nil
 	}
 	defer d.Close()
-	_ = tools.Stop(d) // a display that is gone has no tools
+	_ = tools.StopOn(d) // a display that is gone has no tools
 	if holder, _ := d.Stop(ctx); holder != "" {
 		return []string{holder}
 	}
@@ -59,23 +72,24 @@ func newResumeCommand(out *console) *cobra.Command {
 		Use:   "resume",
 		Short: "Let other agents' tools work again, after you have stopped them",
 		Args:  cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) {
-			var resumed []string
-			if dir, err := home.Dir(os.Getenv); err == nil {
-				resumed = running.ResumeAll(dir)
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var inHome, onDisplay bool
+			dir, err := home.Dir(os.Getenv)
+			if err == nil {
+				inHome, err = tools.ResumeIn(dir)
 			}
-			if d, err := desktop.Open(cmd.Context(), desktop.Options{}); err == nil {
+			if d, noDisplay := desktop.Open(cmd.Context(), desktop.Options{}); noDisplay == nil {
 				defer d.Close()
-				if wereStopped, _ := tools.Resume(d); wereStopped {
-					resumed = append(resumed, "the tools on this desktop")
-				}
+				onDisplay, _ = tools.ResumeOn(d) // a display that is gone has no tools
 			}
-			for _, description := range resumed {
-				out.say("resumed %s", excerpt.Line(description))
-			}
-			if len(resumed) == 0 {
+			switch {
+			case err != nil:
+			case inHome || onDisplay:
+				out.say("resumed %s", allTools)
+			default:
 				out.say("nothing is stopped")
 			}
+			return err
 		},
 	}
 }

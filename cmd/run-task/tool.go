@@ -81,9 +81,14 @@ func (c *toolCommand) run(ctx context.Context, out *console, name, arguments str
 	answer := desk.Call(ctx, name, json.RawMessage(strings.TrimSpace(arguments)), caller)
 	out.close(desk) // first, so that a caller who acts on the answer finds the desktop free
 	if answer.Picture != nil {
-		c.keepPicture(out, &answer)
+		c.keepPicture(&answer)
 	}
-	out.json(answer.JSON)
+	if isTerminal(out.stdout) {
+		out.json(answer.JSON)
+	} else { // an agent pays for each space
+		out.idle()
+		fmt.Fprintf(out.stdout, "%s\n", answer.JSON)
+	}
 	switch {
 	case ctx.Err() != nil && answer.Err != nil:
 		return exitStatus(exitStopped)
@@ -97,7 +102,7 @@ func (c *toolCommand) run(ctx context.Context, out *console, name, arguments str
 }
 
 // keepPicture adds the file's path to the answer. Where it fails, the answer still says what was done.
-func (c *toolCommand) keepPicture(out *console, answer *tools.Answer) {
+func (c *toolCommand) keepPicture(answer *tools.Answer) {
 	path, _ := filepath.Abs(cmp.Or(c.image, filepath.Join(c.home, "screenshot.jpg")))
 	data, err := convertFor(path, answer.Picture)
 	if err == nil {

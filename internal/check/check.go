@@ -98,6 +98,18 @@ func (c *Checker) Of(ctx context.Context, f *som.Frame, check action.Check) (Ver
 	return c.withFound(check, verdict, err)
 }
 
+// TellsOf reports whether a check that has just held says which window a frame is of.
+func (c *Checker) TellsOf(ctx context.Context, f *som.Frame, check action.Check) bool {
+	switch {
+	case !check.Recognises() || check.NeedsModel():
+		return check.Recognises()
+	case check.Window != "":
+		return workspace.IsCalled(f.Window, check.Window)
+	}
+	verdict, _ := c.Of(ctx, f, check) // with an error, it does not hold
+	return verdict.Holds
+}
+
 func timeoutOf(check action.Check) time.Duration {
 	if check.Timeout == 0 && check.Not != nil {
 		return timeoutOf(*check.Not)

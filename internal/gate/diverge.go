@@ -45,7 +45,8 @@ func (t *attempt) noteDivergence(err error) {
 func hasNewDialog(was, now *som.Frame) bool {
 	if now.Window.ID != was.Window.ID {
 		wasOpen := slices.ContainsFunc(slices.Concat(was.Shown, was.Others), func(w platform.Window) bool { return w.ID == now.Window.ID })
-		return !wasOpen && (now.Window.Owner != 0 || len(dialogsIn(now)) > 0)
+		isWindow := func(e *som.Element) bool { return e.Parent < 0 } // and no bubble or banner in a new browser
+		return !wasOpen && (now.Window.Owner != 0 || slices.ContainsFunc(dialogsIn(now), isWindow))
 	}
 	return was.Gap != platform.Hung && slices.ContainsFunc(dialogsIn(now), func(e *som.Element) bool { return counterpart(e, was) == nil })
 }

@@ -85,7 +85,7 @@ func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
 		_, err = g.Workspace.Find(ctx, a.Window)
 	case t.order.Replayed != nil:
 		err = t.order.Replayed.Ready(t.before)
-	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && (a.Guard == nil || !Recognises(*a.Guard)):
+	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && (a.Guard == nil || !a.Guard.Recognises()):
 		err = g.trail.nothingCameBetween(t.before.Window)
 	}
 	field := cmp.Or(t.at.Element, t.before.Focused())
@@ -93,11 +93,6 @@ func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
 		return fault.New(fault.Unsupported, "the text has a line break, which %s would take for Enter", field)
 	}
 	return err
-}
-
-// Recognises reports whether a check that holds of a window tells which window that is.
-func Recognises(c action.Check) bool {
-	return c.Text != "" || c.Window != "" || c.Looks != "" || !c.Element.IsZero()
 }
 
 // nothingCameBetween keeps keys out of a window that no step can have opened.

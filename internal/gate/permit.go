@@ -51,7 +51,10 @@ func (g *Gate) consult(ctx context.Context, t *attempt, questions []policy.Quest
 			if err = cmp.Or(err, g.Trace.Write("approval", record)); err != nil {
 				return false, err
 			}
-			g.passes[q], asked = passLife+1, true
+			asked = true
+			if _, isInMenu := t.latest().Popup(); isInMenu || t.Action.Origin != action.Host { // its next action may come hours later
+				g.passes[q] = passLife + 1
+			}
 		}
 		t.approved = append(t.approved, q)
 	}

@@ -232,7 +232,7 @@ func counterpart(old *som.Element, now *som.Frame) (found *som.Element) {
 		if e.Ref == old.Ref && e.Role == old.Role {
 			return e
 		}
-		if e.Window == old.Window && e.Role == old.Role && e.Name == old.Name && e.Bounds == old.Bounds {
+		if e.Window == old.Window && e.Role == old.Role && e.Name == old.Name && e.Bounds == old.Bounds && (e.Name != "" || e.Value == old.Value) {
 			found = e
 		}
 	}

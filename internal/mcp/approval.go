@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -26,11 +27,19 @@ func canElicit(request *sdk.CallToolRequest) bool {
 
 // elicitation asks for no field that must be filled in: to accept is to allow.
 func elicitation(q loop.Question) *sdk.ElicitParams {
-	remember := &jsonschema.Schema{Type: "boolean", Title: "Do not ask about this again", Default: []byte("false")}
+	scope, fields := "Accept to allow it once.", map[string]*jsonschema.Schema{}
+	switch remember := (&jsonschema.Schema{Type: "boolean", Default: []byte("false")}); {
+	case strings.HasPrefix(q.Grant, "app:"):
+		scope = "Accept to allow this app for as long as the server runs."
+	case q.Grant == "":
+		remember.Title, fields[rememberIt] = "Stop asking before every action", remember
+	default:
+		remember.Title, fields[rememberIt] = "Allow this control for as long as the server runs", remember
+	}
 	return &sdk.ElicitParams{
 		Meta: sdk.Meta{questionKey: policy.Question(q)}, Mode: "form",
-		Message:         fmt.Sprintf("run-task asks before it does this: %s\nWhy: %s.\nAccept to allow it.", q.Action, q.Reason),
-		RequestedSchema: &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{rememberIt: remember}},
+		Message:         fmt.Sprintf("run-task asks before it does this: %s\nWhy: %s.\n%s", q.Action, q.Reason, scope),
+		RequestedSchema: &jsonschema.Schema{Type: "object", Properties: fields},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,6 +21,8 @@ type exchange struct {
 	withdraw  context.CancelFunc
 	questions chan *question
 	done      chan tools.Answer
+	// progress is that of the latest request.
+	progress atomic.Pointer[func(loop.Event)]
 }
 
 type question struct {
@@ -33,8 +36,9 @@ type question struct {
 
 func (s *server) begin(ctx context.Context, request *sdk.CallToolRequest, caller tools.Caller) *exchange {
 	ctx, withdraw := context.WithCancel(context.WithoutCancel(ctx))
-	x := &exchange{withdraw, make(chan *question, 1), make(chan tools.Answer, 1)}
-	caller.Approve = x.ask
+	x := &exchange{withdraw: withdraw, questions: make(chan *question, 1), done: make(chan tools.Answer, 1)}
+	x.progress.Store(new(caller.Progress))
+	caller.Approve, caller.Progress = x.ask, func(e loop.Event) { (*x.progress.Load())(e) }
 	go func() {
 		defer withdraw()
 		x.done <- s.desk.Call(ctx, request.Params.Name, request.Params.Arguments, caller)
@@ -84,6 +88,7 @@ func (s *server) resume(ctx context.Context, request *sdk.CallToolRequest) *sdk.
 	if !isOpen {
 		return s.resultOf(s.desk.Interrupted("the question that this answers is no longer open"))
 	}
+	q.of.progress.Store(new(progressTo(ctx, request)))
 	if reply, _ := request.Params.InputResponses[inputName].(*sdk.ElicitResult); !q.isLapsed {
 		q.reply <- approvalOf(reply)
 	}

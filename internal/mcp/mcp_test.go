@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -154,7 +155,42 @@ func TestTheServerOutlivesLinesThatAreNoMessages(t *testing.T) {
 		}
 		got = append(got, string(reply.ID))
 	}
-	if slices.Sort(got); strings.Join(got, " ") != "1 3 null null null null" {
+	if slices.Sort(got); strings.Join(got, " ") != "1 2 3 null null null" {
 		t.Error(output.String())
+	}
+}
+
+func TestCallsKeepTheOrderInWhichTheyWereWritten(t *testing.T) {
+	desk, err := tools.New(tools.Config{Home: t.TempDir(), Open: failingInTurn()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer desk.Close()
+	input := `{"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {"protocolVersion": "2025-11-25"}}`
+	const calls = 500
+	for id := 1; id <= calls; id++ {
+		input += fmt.Sprintf("\n"+`{"jsonrpc": "2.0", "id": %d, "method": "tools/call", "params": {"name": "list_windows"}}`, id)
+	}
+	var output strings.Builder
+	if err := Serve(t.Context(), NewServer(desk, "test", func(*fault.Error) {}), strings.NewReader(input), &output); err != nil {
+		t.Fatal(err)
+	}
+	inTurn := 0
+	for line := range strings.Lines(output.String()) {
+		var reply struct{ ID int }
+		if _ = json.Unmarshal([]byte(line), &reply); strings.Contains(line, fmt.Sprintf("turn %d.", reply.ID)) {
+			inTurn++
+		}
+	}
+	if inTurn != calls {
+		t.Errorf("%d of %d calls had their turn", inTurn, calls)
+	}
+}
+
+func failingInTurn() func(context.Context) (platform.Desktop, error) {
+	turn := 0
+	return func(context.Context) (platform.Desktop, error) {
+		turn++
+		return nil, fault.New(fault.Desktop, "turn %d.", turn)
 	}
 }

@@ -46,11 +46,15 @@ func NewServer(desk *tools.Desk, version string, failed func(*fault.Error)) *sdk
 
 func (s *server) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	const asksInResults = "2026-07-28"
+	queued, _ := ctx.Value(queuedKey{}).(func())
 	if request.Params.RequestState != "" {
+		if queued != nil {
+			queued()
+		}
 		return s.resume(ctx, request), nil
 	}
 	s.lapse()
-	caller := tools.Caller{Progress: progressTo(ctx, request)}
+	caller := tools.Caller{Progress: progressTo(ctx, request), Queued: queued}
 	switch {
 	case !canElicit(request):
 	case request.ProtocolVersion() >= asksInResults:
@@ -92,7 +96,8 @@ func progressTo(ctx context.Context, request *sdk.CallToolRequest) func(loop.Eve
 		if e.Step != nil {
 			message = e.Step.Description
 		}
-		if count++; token != nil && ctx.Err() == nil {
+		count++
+		if token != nil && ctx.Err() == nil {
 			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: message}) // the result tells all
 		}
 	}

@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/runtask/runtask/internal/excerpt"
 )
 
 const (
@@ -25,7 +25,11 @@ const (
 
 // Serve runs a server until its input ends or ctx does.
 func Serve(ctx context.Context, server *sdk.Server, in io.Reader, out io.Writer) error {
-	l := &lines{out: out, messages: make(chan jsonrpc.Message), open: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}
+	l := &lines{
+		out: out, messages: make(chan jsonrpc.Message),
+		open: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1), queued: make(chan struct{}, 1),
+	}
+	ctx = context.WithValue(ctx, queuedKey{}, func() { signal(l.queued) })
 	var closed context.Context
 	closed, l.close = context.WithCancel(ctx)
 	defer l.close()
@@ -35,6 +39,16 @@ func Serve(ctx context.Context, server *sdk.Server, in io.Reader, out io.Writer)
 		return err
 	}
 	return nil
+}
+
+// queuedKey is for a func() in a handler's context, by which it says that its call has its place.
+type queuedKey struct{}
+
+func signal(event chan struct{}) {
+	select {
+	case event <- struct{}{}:
+	default:
+	}
 }
 
 // lines is a transport and its connection, with a message on each line. The SDK's own hangs up at a line that is none.
@@ -48,6 +62,7 @@ type lines struct {
 	// open has the requests that await an answer, and answered hears of each one.
 	open     map[jsonrpc.ID]bool
 	answered chan struct{}
+	queued   chan struct{}
 }
 
 func (l *lines) Connect(context.Context) (sdk.Connection, error) { return l, nil }
@@ -78,10 +93,7 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	defer l.mu.Unlock()
 	if response, isResponse := message.(*jsonrpc.Response); isResponse {
 		delete(l.open, response.ID)
-		select {
-		case l.answered <- struct{}{}:
-		default:
-		}
+		signal(l.answered)
 	}
 	_, err = l.out.Write(append(line, '\n'))
 	return err
@@ -92,17 +104,17 @@ func (l *lines) receive(in io.Reader) {
 	reader := bufio.NewReaderSize(in, maxMessageBytes)
 	for isEnd := false; !isEnd; {
 		line, err := reader.ReadSlice('\n')
-		isTooLong := errors.Is(err, bufio.ErrBufferFull)
-		for errors.Is(err, bufio.ErrBufferFull) {
-			_, err = reader.ReadSlice('\n')
-		}
-		if isEnd = err != nil; isTooLong {
-			l.refuse(fmt.Errorf("a message is limited to %d MB", maxMessageBytes>>20))
+		if errors.Is(err, bufio.ErrBufferFull) {
+			l.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message is limited to %d MB", maxMessageBytes>>20))
 		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
 			l.deliver(bytes.Clone(line))
 		}
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = reader.ReadSlice('\n')
+		}
+		isEnd = err != nil
 	}
-	for deadline := time.After(lastAnswers); l.awaitsAnswers(); {
+	for deadline := time.After(lastAnswers); len(l.unanswered()) > 0; {
 		select {
 		case <-l.answered:
 		case <-deadline:
@@ -113,30 +125,62 @@ func (l *lines) receive(in io.Reader) {
 
 func (l *lines) deliver(line []byte) {
 	message, err := jsonrpc.DecodeMessage(line)
-	if err != nil {
-		l.refuse(err)
+	switch {
+	case !json.Valid(line):
+		l.refuse(nil, jsonrpc.CodeParseError, "want one JSON object on each line")
+		return
+	case err != nil:
+		l.refuse(line, jsonrpc.CodeInvalidRequest, "want one JSON-RPC 2.0 message")
 		return
 	}
-	if request, isRequest := message.(*jsonrpc.Request); isRequest && request.IsCall() && request.Method != "subscriptions/listen" { // which never ends
+	request, isRequest := message.(*jsonrpc.Request)
+	isAwaited := isRequest && request.IsCall() && request.Method != "subscriptions/listen" // which never ends
+	if isAwaited {
 		l.mu.Lock()
 		l.open[request.ID] = true
 		l.mu.Unlock()
 	}
 	select {
+	case <-l.queued: // of a call that was answered before we looked
+	default:
+	}
+	select {
 	case l.messages <- message:
 	case <-l.closed:
 	}
+	if isAwaited && request.Method == "tools/call" {
+		l.awaitPlace(request.ID)
+	}
 }
 
-func (l *lines) refuse(mistake error) {
-	refusal, _ := json.Marshal(jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: excerpt.Cut(mistake.Error(), 200)})
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":null,"error":%s}`+"\n", refusal)
+// awaitPlace keeps calls in the order in which they were written. The SDK starts each on a goroutine of its own.
+func (l *lines) awaitPlace(id jsonrpc.ID) {
+	for l.unanswered()[id] {
+		select {
+		case <-l.answered:
+		case <-l.queued:
+			return
+		case <-l.closed:
+			return
+		}
+	}
 }
 
-func (l *lines) awaitsAnswers() bool {
+// leadingID finds the id of a request that cannot be decoded, where it stands before the parameters.
+var leadingID = regexp.MustCompile(`^\{[^{]{0,200}?"id" ?: ?(-?[1-9]\d{0,17}|0|"[\w-]*")`)
+
+func (l *lines) refuse(line []byte, code int64, why string) {
+	id := []byte("null")
+	if found := leadingID.FindSubmatch(line); found != nil {
+		id = found[1]
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return len(l.open) > 0
+	fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, code, why)
+}
+
+func (l *lines) unanswered() map[jsonrpc.ID]bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.open)
 }

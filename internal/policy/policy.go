@@ -131,9 +131,9 @@ func (p *Policy) Put(ctx context.Context, q Question) (Answer, error) {
 	if p.Ask == nil {
 		denial := fault.New(fault.NeedsApproval, "%s needs approval, and there is nobody to ask", q.Action).WithEvidence(q.Reason)
 		if q.Grant == "" {
-			return "", denial.WithHint("run it in a terminal, or leave out --confirm")
+			return "", denial.WithHint("leave out --confirm, or use a terminal or a host that can ask you")
 		}
-		return "", denial.WithHint("run it in a terminal, or add --allow '%s'", strings.ReplaceAll(q.Grant, "'", `'\''`))
+		return "", denial.WithHint("add --allow '%s', or use a terminal or a host that can ask you", strings.ReplaceAll(q.Grant, "'", `'\''`))
 	}
 	answer, err := p.Ask(ctx, q)
 	switch {

@@ -68,3 +68,13 @@ func TestLoad(t *testing.T) {
 		t.Errorf("with a later version: %v", err)
 	}
 }
+
+func TestSavingIntoAMissingFolderFails(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "missing", "a"+recipe.FileSuffix)
+	if err := recipe.Save(file, []*recipe.Recipe{sender(t)}); err == nil {
+		t.Error("it is said to be saved")
+	}
+	if err := recipe.Save(file, nil); err != nil {
+		t.Errorf("with nothing to save: %v", err)
+	}
+}

@@ -1,7 +1,7 @@
 // Package running lists the runs that are under way in one home folder, so that
 // they can be stopped from a terminal that knows nothing of their desktops.
 //
-// A run calls [Enrol], and whoever wants it stopped calls [StopAll]. What outlives a stop calls [Suspend], and waits for [ResumeAll].
+// A run calls [Enrol], and whoever wants it stopped calls [StopAll].
 package running
 
 import (
@@ -25,36 +25,30 @@ const (
 
 // Enrol lists a run until leave is called. The context ends when the run is to stop.
 func Enrol(ctx context.Context, home, description string) (_ context.Context, leave func(), err error) {
-	entry, err := newEntry(filepath.Join(home, "running"), description)
-	if err != nil {
-		return nil, nil, err
+	dir := filepath.Join(home, "running")
+	var entry *os.File
+	if err = os.MkdirAll(dir, 0o700); err == nil {
+		entry, err = os.CreateTemp(dir, "")
 	}
+	if err != nil {
+		return nil, nil, fault.New(fault.Usage, "cannot write to the folder for stored data: %w", err).WithHint("set RUN_TASK_HOME to another")
+	}
+	_, _ = entry.WriteString(description) // a run with no description can still be stopped
+	entry.Close()
+
 	ctx, stop := context.WithCancelCause(ctx)
 	go func() {
 		for ticks := time.Tick(pollEvery); ctx.Err() == nil; <-ticks {
-			if os.Remove(entry+stopSuffix) == nil {
+			if os.Remove(entry.Name()+stopSuffix) == nil {
 				stop(fault.New(fault.Cancelled, "stopped by run-task stop"))
 			}
 		}
 	}()
 	return ctx, func() {
 		stop(nil)
-		_ = os.Remove(entry)
-		_ = os.Remove(entry + stopSuffix)
+		_ = os.Remove(entry.Name())
+		_ = os.Remove(entry.Name() + stopSuffix)
 	}, nil
-}
-
-func newEntry(dir, description string) (path string, err error) {
-	var entry *os.File
-	if err = os.MkdirAll(dir, 0o700); err == nil {
-		entry, err = os.CreateTemp(dir, "")
-	}
-	if err != nil {
-		return "", fault.New(fault.Usage, "cannot write to the folder for stored data: %w", err).WithHint("set RUN_TASK_HOME to another")
-	}
-	defer entry.Close()
-	_, _ = entry.WriteString(description) // an entry with no description does its job
-	return entry.Name(), nil
 }
 
 // StopAll stops every run, and returns their descriptions. It forgets those that were killed.

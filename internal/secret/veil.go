@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -56,6 +57,30 @@ func (v *Veil) HideField(e platform.Element, in platform.Window) {
 // HideArea covers a part of a window for as long as that is open.
 func (v *Veil) HideArea(area image.Rectangle, in platform.Window) {
 	v.drawn[in.ID] = append(v.drawn[in.ID], area.Sub(in.Bounds.Min))
+}
+
+// Covers is where secrets have been typed. It has none of their text.
+type Covers struct {
+	Fields []string
+	Areas  map[platform.WindowID][]image.Rectangle
+}
+
+// Covers returns those that are still of use, for another process.
+func (v *Veil) Covers() Covers {
+	const mostFields = 500
+	fields := slices.Sorted(maps.Keys(v.fields))
+	maps.DeleteFunc(v.drawn, func(id platform.WindowID, _ []image.Rectangle) bool {
+		return v.windows != nil && !slices.ContainsFunc(v.windows, func(w platform.Window) bool { return w.ID == id })
+	})
+	return Covers{fields[max(0, len(fields)-mostFields):], v.drawn}
+}
+
+// Restore takes over the covers of another process.
+func (v *Veil) Restore(c Covers) {
+	maps.Copy(v.drawn, c.Areas)
+	for _, ref := range c.Fields {
+		v.fields[ref], v.suspects[ref] = true, true
+	}
 }
 
 // Windows implements [platform.Screen].

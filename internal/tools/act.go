@@ -5,10 +5,14 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"path/filepath"
+	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
 
@@ -49,7 +53,7 @@ func (c *call) aim(ctx context.Context, p place) (f *som.Frame, err error) {
 	if p.ID != nil {
 		return c.lookAtRoster(ctx, *p.ID)
 	}
-	if err := c.batch.onCourse(); err != nil {
+	if err := c.batch.takesPoints(); err != nil {
 		return nil, err
 	}
 	return c.lookAtPoint(ctx, point{*p.X, *p.Y}.at(), c.view.Scene)
@@ -71,11 +75,11 @@ func (c *call) targetIn(f *som.Frame, p place) (action.Target, *element, error) 
 func (c *call) sendTo(ctx context.Context, p place, a action.Action) (*effect, error) {
 	frame, err := c.aim(ctx, p)
 	if err != nil {
-		return notSent(), err
+		return effectOf(action.NotSent), err
 	}
 	var aimedAt *element
 	if a.Target, aimedAt, err = c.targetIn(frame, p); err != nil {
-		return notSent(), err
+		return effectOf(action.NotSent), err
 	}
 	r, err := c.send(ctx, frame, a)
 	r.Element = aimedAt
@@ -86,10 +90,10 @@ func (c *call) sendTo(ctx context.Context, p place, a action.Action) (*effect, e
 func (c *call) sendToFront(ctx context.Context, a action.Action) (*effect, error) {
 	frame, err := c.lookAtFront(ctx)
 	if err == nil {
-		err = cmp.Or(c.batch.onCourse(), c.view.keysFit(c, frame))
+		err = cmp.Or(c.batch.onCourse(), c.keysFit(frame))
 	}
 	if err != nil {
-		return notSent(), err
+		return effectOf(action.NotSent), err
 	}
 	order := gate.Order{Action: a, Planned: frame}
 	if c.batch != nil && c.batch.planned != nil && a.Verb != action.Scroll {
@@ -109,7 +113,16 @@ func (c *call) clickID(ctx context.Context, in elementID) (result, error) {
 }
 
 func (c *call) hover(ctx context.Context, in place) (result, error) {
-	return c.sendTo(ctx, in, action.Action{Verb: action.Hover})
+	r, err := c.sendTo(ctx, in, action.Action{Verb: action.Hover})
+	if r.left == nil {
+		return r, err
+	}
+	for _, w := range r.left.Shown {
+		if text := textOf(r.left, w); w.Kind == platform.Tooltip {
+			r.add("a tooltip shows" + strings.TrimSuffix(": "+excerpt.Quote(text, 300), `: ""`))
+		}
+	}
+	return r, err
 }
 
 func (c *call) drag(ctx context.Context, in struct {
@@ -186,6 +199,9 @@ func (c *call) saveAs(ctx context.Context, in struct {
 	Path      phrase `json:"path" help:"from the root"`
 	Overwrite bool   `json:"overwrite,omitempty" help:"replace a file that is there, which also needs the person's approval"`
 }) (result, error) {
+	if !filepath.IsAbs(string(in.Path)) {
+		return nil, fault.New(fault.Usage, `argument "path" must start at the root`)
+	}
 	return c.sendToFront(ctx, action.Action{Verb: action.SaveAs, Path: string(in.Path), Overwrite: in.Overwrite})
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/loop"
 )
@@ -67,7 +68,7 @@ func failureOf(e *fault.Error) *failure {
 func conclude(tool Tool, r result, err error) result {
 	switch {
 	case r == nil && tool.Acts:
-		r = notSent()
+		r = effectOf(action.NotSent)
 	case r == nil:
 		r = &status{}
 	}
@@ -105,7 +106,7 @@ func (d *Desk) answer(tool Tool, r result, err error) Answer {
 
 // advice tells an agent what to do next. It never says how a denial is lifted.
 var advice = map[fault.Code]string{
-	fault.NotFound:               "look at what is there, with list_ui_elements, list_windows or list_apps",
+	fault.NotFound:               "look at what is there, with list_ui_elements, list_windows or list_apps; an element must be in sight, so scroll or open its menu",
 	fault.Ambiguous:              "choose one by its id",
 	fault.StaleSnapshot:          "look again with list_ui_elements, and use what it gives",
 	fault.StaleScreenshot:        "take a new screenshot, and choose the point in that",

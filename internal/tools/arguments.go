@@ -164,9 +164,10 @@ func (p parameter) set(field reflect.Value, value json.RawMessage) (err error) {
 		if _, isPhrase := into.(*phrase); isPhrase && strings.TrimSpace(text) == "" {
 			return errors.New("it is empty")
 		}
-		if field.SetString(text); !isScalar {
+		if !isScalar {
 			return want("a string")
 		}
+		field.SetString(text)
 	}
 	return err
 }

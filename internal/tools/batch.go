@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/runtask/runtask/action"
@@ -22,24 +21,34 @@ type batch struct {
 	planned *som.Frame
 	// astray is what has gone otherwise than any plan could mean.
 	astray action.Divergence
+	// hasDialog is set while one is open that nothing has waited for.
+	hasDialog bool
 }
 
-func (b *batch) note(verb action.Verb, outcome gate.Outcome) {
+func (b *batch) note(outcome gate.Outcome) {
 	if b == nil {
 		return
 	}
-	if verb == action.Launch || verb == action.Focus {
-		b.startAfresh()
+	if verb := outcome.Action.Verb; verb == action.Launch || verb == action.Focus {
+		*b = batch{}
 	} else if b.planned == nil {
 		b.planned = outcome.From
 	}
-	if i := slices.IndexFunc(outcome.Divergence, func(d action.Divergence) bool { return d != action.NewDialog }); i >= 0 {
-		b.astray = outcome.Divergence[i]
+	if outcome.Left != nil && outcome.Left.Window.ID != outcome.From.Window.ID {
+		b.hasDialog = false
+	}
+	for _, d := range outcome.Divergence {
+		if d == action.NewDialog {
+			b.hasDialog = true
+		} else {
+			b.astray = d
+		}
 	}
 }
 
-func (b *batch) startAfresh() {
-	if b != nil {
+// recognise lets the batch go on in the front window, which a check has told it of. That does not bring back lost text.
+func (b *batch) recognise() {
+	if b != nil && b.astray != action.TextLost {
 		*b = batch{}
 	}
 }
@@ -52,10 +61,19 @@ func (b *batch) onCourse() error {
 	return fault.New(fault.StaleSnapshot, "an earlier item ended in %s, which this one cannot have reckoned with", b.astray)
 }
 
+// takesPoints stands before input to a bare point.
+func (b *batch) takesPoints() error {
+	if b != nil && b.hasDialog {
+		return fault.New(fault.StaleScreenshot, "an earlier item has opened a dialog, for which no wait_for has waited")
+	}
+	return b.onCourse()
+}
+
 type batchResult struct {
 	status
-	Results    []result `json:"results"`
-	Screenshot *picture `json:"screenshot,omitempty"`
+	Effect     action.Effect `json:"effect"`
+	Results    []result      `json:"results"`
+	Screenshot *picture      `json:"screenshot,omitempty"`
 }
 
 func (c *call) doActions(ctx context.Context, in struct {
@@ -65,6 +83,7 @@ func (c *call) doActions(ctx context.Context, in struct {
 	c.batch = &batch{}
 	r := &batchResult{}
 	var failed error
+	var effects []action.Effect
 	for step := 0; step < len(in.Actions) && failed == nil; step++ {
 		if step > 0 {
 			workspace.Await(ctx, nil, seconds(in.Interval))
@@ -75,10 +94,15 @@ func (c *call) doActions(ctx context.Context, in struct {
 		}
 		outcome = conclude(tool, outcome, err)
 		outcome.head().Step, outcome.head().Action = new(step), tool.Name
-		if r.Results = append(r.Results, outcome); err != nil {
-			failed = fmt.Errorf("step %d of actions: %w", step, err)
+		r.Results = append(r.Results, outcome)
+		if acted, ok := outcome.(interface{ came() action.Effect }); ok {
+			effects = append(effects, acted.came())
+		}
+		if err != nil {
+			failed = failedAt(step, err)
 		}
 	}
+	r.Effect, c.batch = overall(effects), nil
 	if ctx.Err() != nil {
 		return r, failed
 	}
@@ -89,6 +113,13 @@ func (c *call) doActions(ctx context.Context, in struct {
 		r.Detail = "there is no screenshot: " + err.Error()
 	}
 	return r, failed
+}
+
+func failedAt(step int, err error) error {
+	if step == 0 {
+		return fmt.Errorf("step 0 of actions: %w", err)
+	}
+	return fmt.Errorf("step %d of actions: %w; the steps before it are done, so do not send them again", step, err)
 }
 
 func (c *call) doItem(ctx context.Context, item json.RawMessage) (tool Tool, _ result, err error) {

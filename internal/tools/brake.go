@@ -2,30 +2,36 @@ package tools
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/running"
+	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/platform"
 )
 
-// Stop refuses the tools on a desktop, in every process, until [Resume].
-func Stop(seat platform.Seat) error {
-	return writeNote(seat, stopNote, newStop("stopped by run-task stop"))
-}
+// A stop is kept on the desktop and in the home folder, since the person's terminal may reach only one of the two.
+const (
+	// stopFile has the person's last word.
+	stopFile = "tools.stop"
+	// useFile is locked by every desk, and touched when one closes.
+	useFile = "tools.lock"
+	// inUseFor is how long after a call from a shell another is expected.
+	inUseFor = 10 * time.Minute
+)
 
-// Resume lets the tools work on a desktop again, and reports whether they were stopped.
-func Resume(seat platform.Seat) (wereStopped bool, err error) {
-	return readNote[stop](seat, stopNote) != stop{}, seat.SetNote(stopNote, nil)
-}
-
-// A stop says how and when the person stopped the tools.
+// A stop says how and when the person stopped the tools, or with no How, when they resumed.
 type stop struct {
 	How string
 	At  int64
 }
+
+const byCommand = "stopped by run-task stop"
 
 func newStop(how string) stop { return stop{how, time.Now().UnixNano()} }
 
@@ -34,82 +40,124 @@ func (s stop) err() error {
 		WithHint("run-task resume lets the tools work again")
 }
 
+// StopOn refuses the tools on a desktop, in every process.
+func StopOn(seat platform.Seat) error { return writeNote(seat, stopNote, newStop(byCommand)) }
+
+// ResumeOn lets the tools work on a desktop again, and reports whether they were stopped.
+func ResumeOn(seat platform.Seat) (wereStopped bool, err error) {
+	return readNote[stop](seat, stopNote) != stop{}, seat.SetNote(stopNote, nil)
+}
+
+// StopIn refuses the tools of a home folder on every desktop, if they are in use. A stop of some other run is no trap for next week's.
+func StopIn(dir string) (wereInUse bool, err error) {
+	path := filepath.Join(dir, useFile)
+	info, _ := os.Stat(path)
+	if info == nil { // they have never been used
+		return false, nil
+	}
+	lock := flock.New(path)
+	defer lock.Close()
+	if isFree, _ := lock.TryLock(); isFree && time.Since(info.ModTime()) > inUseFor {
+		return false, nil
+	}
+	return true, writeStop(dir, newStop(byCommand))
+}
+
+// ResumeIn lifts every stop so far for the tools of a home folder, and reports whether [StopIn] had stopped them.
+func ResumeIn(dir string) (wereStopped bool, err error) {
+	if info, _ := os.Stat(filepath.Join(dir, useFile)); info == nil {
+		return false, nil
+	}
+	return readStop(dir).How != "", writeStop(dir, newStop(""))
+}
+
+func readStop(dir string) (s stop) {
+	text, _ := os.ReadFile(filepath.Join(dir, stopFile))
+	_ = json.Unmarshal(text, &s) // with no file, nothing was ever said
+	return s
+}
+
+func writeStop(dir string, s stop) error {
+	text, _ := json.Marshal(s)
+	path := filepath.Join(dir, stopFile)
+	err := os.WriteFile(path+".new", text, 0o600)
+	if err == nil {
+		err = os.Rename(path+".new", path)
+	}
+	return home.Cannot("note the stop", err)
+}
+
 // A brake ends the call that is under way when the person says stop, and refuses calls until they resume.
-// A stop is kept on the desktop and in the home folder, since their terminal may reach only one of the two.
 type brake struct {
-	home, name string
+	home string
+	use  *flock.Flock
 
 	mu   sync.Mutex
 	seat platform.Seat // nil while there is no desktop
 	// halt ends the latest call.
-	halt       context.CancelCauseFunc
-	unenrol    func()
-	isDisarmed bool
-	// pulled is the stop that this process has met, if any, and isNoted is set if the desktop has it too.
-	pulled     stop
-	isNoted    bool
-	suspension running.Suspension
+	halt     context.CancelCauseFunc
+	isClosed bool
 }
 
-// arm listens for `run-task stop`, and again after each one.
-func (b *brake) arm() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.isDisarmed {
-		return nil
+func newBrake(dir string) (*brake, error) {
+	b := &brake{home: dir, use: flock.New(filepath.Join(dir, useFile))}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, home.Cannot("make the folder for stored data", err)
 	}
-	stopped, leave, err := running.Enrol(context.Background(), b.home, b.name)
-	if err != nil {
-		return err
-	}
-	b.unenrol = leave
-	context.AfterFunc(stopped, func() {
-		b.pull(context.Cause(stopped))
-		_ = b.arm() // it has worked once, and the desktop's note still reaches us
-	})
-	return nil
+	_ = b.use.RLock() // where a file system has no locks, the file's age still tells
+	return b, nil
 }
 
-func (b *brake) disarm() {
+func (b *brake) close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.isDisarmed = true
-	b.unenrol()
-	b.forgetIfResumed()
-	b.suspension.End()
+	b.isClosed = true
 	if b.halt != nil {
 		b.halt(nil)
 	}
+	_ = os.Chtimes(b.use.Path(), time.Time{}, time.Now())
+	_ = b.use.Close()
 }
 
 func (b *brake) mind(seat platform.Seat) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.seat, b.isNoted = seat, false
+	b.seat = seat
 }
 
-// watch returns a context that ends at a stop.
+// watch returns a context that ends at a stop, or when the brake is closed.
 func (b *brake) watch(ctx context.Context) (context.Context, func()) {
+	const every = 20 * time.Millisecond // a file sends no event that is the same on every system
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	ctx, halt := context.WithCancelCause(ctx)
 	b.halt = halt
+	go func() {
+		for ticks := time.Tick(every); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+				if err := b.check(); err != nil {
+					halt(err)
+				}
+			}
+		}
+	}()
 	return ctx, func() { halt(nil) }
 }
 
-// pull stops the tools, if cause is the person's doing.
+// pull stops the tools on the desktop, if cause is the person's doing.
 func (b *brake) pull(cause error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if fault.CodeOf(cause) != fault.Cancelled {
+	if fault.CodeOf(cause) != fault.Cancelled || b.seat == nil {
 		return
 	}
-	if b.pulled = newStop(fmt.Sprint(cause)); b.halt != nil {
-		b.halt(b.pulled.err())
-	}
-	b.isNoted = b.seat != nil && writeNote(b.seat, stopNote, b.pulled) == nil
-	if b.suspension.End(); !b.isDisarmed {
-		b.suspension, _ = running.Suspend(b.home, b.name) // the note can be lifted without it
+	s := newStop(cause.Error())
+	_ = writeNote(b.seat, stopNote, s) // a desktop that is gone has no tools
+	if b.halt != nil {
+		b.halt(s.err())
 	}
 }
 
@@ -117,36 +165,17 @@ func (b *brake) pull(cause error) {
 func (b *brake) check() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.forgetIfResumed()
-	switch noted := b.noted(); {
-	case b.isDisarmed:
+	said, noted := readStop(b.home), stop{}
+	if b.seat != nil {
+		noted = readNote[stop](b.seat, stopNote)
+	}
+	switch {
+	case b.isClosed:
 		return errWithdrawn()
-	case noted != stop{}:
+	case said.How != "":
+		return said.err()
+	case noted.At > said.At:
 		return noted.err()
-	case b.pulled != stop{}:
-		return b.pulled.err()
 	}
 	return nil
-}
-
-func (b *brake) noted() stop {
-	if b.seat == nil {
-		return stop{}
-	}
-	return readNote[stop](b.seat, stopNote)
-}
-
-func (b *brake) forgetIfResumed() {
-	if b.pulled == (stop{}) {
-		return
-	}
-	noted := b.noted()
-	if isLifted := b.isNoted && noted == (stop{}); !isLifted && !b.suspension.IsOver() {
-		return
-	}
-	if noted == b.pulled { // any other is a later stop
-		_ = b.seat.SetNote(stopNote, nil) // a desktop that is gone has no notes
-	}
-	b.suspension.End()
-	b.pulled, b.suspension = stop{}, running.Suspension{}
 }

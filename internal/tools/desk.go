@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/secret"
@@ -37,10 +38,12 @@ type Config struct {
 	OneCall bool
 }
 
-// A Caller is how a call reaches back. Either field may be nil.
+// A Caller is how a call reaches back. Any field may be nil.
 type Caller struct {
 	Approve  func(context.Context, loop.Question) (loop.Approval, error)
 	Progress func(loop.Event)
+	// Queued hears that the call has its place, so that a later one cannot overtake it.
+	Queued func()
 }
 
 // A Desk is one agent's place at a desktop. Its calls take turns.
@@ -49,29 +52,32 @@ type Desk struct {
 	secrets secret.Set
 	policy  *policy.Policy
 	brake   *brake
-	turn    chan struct{}
+	queue   queue
 
 	// desktop is nil until the first call.
 	desktop *secret.Veil
 	trust   *trusting
-	seat    seat
-	journal journal
-	view    view
-	roster  roster
+	// toLaunch and toJoin are what the person has named, and is not open yet.
+	toLaunch, toJoin []string
+	seat             seat
+	journal          journal
+	view             view
+	roster           roster
 }
 
 // New returns a desk, which `run-task stop` reaches from now on.
-func New(config Config) (*Desk, error) {
+func New(config Config) (_ *Desk, err error) {
 	config.Name = fmt.Sprintf("%s (process %d)", config.Name, os.Getpid())
 	config.Task.Goal = config.Name
 	if err := config.Task.Validate(); err != nil {
 		return nil, err
 	}
-	d := &Desk{config: config, turn: make(chan struct{}, 1), brake: &brake{home: config.Home, name: config.Name}}
+	d := &Desk{config: config}
 	d.secrets, _ = secret.NewSet(config.Task.Secrets) // both are valid
 	d.policy, _ = policy.New(config.Task.Allow)
 	d.policy.Confirm = config.Task.Confirm
-	return d, d.brake.arm()
+	d.brake, err = newBrake(config.Home)
+	return d, err
 }
 
 // Call calls a tool. Whatever goes wrong is in the answer.
@@ -80,19 +86,21 @@ func (d *Desk) Call(ctx context.Context, name string, arguments json.RawMessage,
 	if err != nil {
 		return d.answer(tool, nil, err)
 	}
-	select {
-	case d.turn <- struct{}{}:
-		defer func() { <-d.turn }()
-	case <-ctx.Done():
+	turn := d.queue.join()
+	defer turn.end()
+	if caller.Queued != nil {
+		caller.Queued()
+	}
+	if !turn.comes(ctx) {
 		return d.answer(tool, nil, errWithdrawn())
 	}
 	d.heedSeat()
 	stoppable, release := d.brake.watch(ctx)
 	defer release()
-	outcome, err := d.carryOut(stoppable, &call{Desk: d, caller: caller}, do)
+	outcome, err := (&call{Desk: d, caller: caller}).carryOut(stoppable, do)
 	d.rest()
 	if err != nil {
-		err = d.explain(ctx, err)
+		err = d.explain(ctx, stoppable, err)
 	}
 	return d.answer(tool, outcome, err)
 }
@@ -102,100 +110,27 @@ func (d *Desk) Interrupted(why string) Answer {
 	return d.answer(Tool{}, nil, fault.New(interrupted, "%s", why))
 }
 
-func (d *Desk) carryOut(ctx context.Context, c *call, do deed) (result, error) {
-	if err := d.brake.check(); err != nil {
-		return nil, err
-	}
-	if d.desktop == nil {
-		if err := c.open(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if d.policy.Ask = nil; c.caller.Approve != nil {
-		d.policy.Ask = func(ctx context.Context, q policy.Question) (policy.Answer, error) {
-			q.Action, q.Reason = d.secrets.Redact(q.Action), d.secrets.Redact(q.Reason)
-			approval, err := c.caller.Approve(ctx, loop.Question(q))
-			return policy.Answer(approval), err
-		}
-	}
-	return do(c, ctx)
-}
-
 // explain finds the true cause of a call's error, and lets go of a desktop that is gone.
-func (d *Desk) explain(ctx context.Context, err error) error {
-	if fault.CodeOf(err) == fault.Desktop && d.desktop != nil {
+func (d *Desk) explain(ctx, stoppable context.Context, err error) error {
+	if described(err).Code == fault.Desktop && d.desktop != nil {
 		if _, gone := d.desktop.Note(stopNote); gone != nil {
 			_ = d.leave() // the call's own error says more
 		}
 	}
-	if ctx.Err() != nil {
+	switch cause := context.Cause(stoppable); {
+	case fault.CodeOf(cause) == fault.Cancelled:
+		return cause
+	case ctx.Err() != nil:
 		return errWithdrawn()
 	}
 	return cmp.Or(d.brake.check(), err)
 }
 
-// open takes the desktop, and starts and joins what the person has named.
-func (c *call) open(ctx context.Context) (err error) {
-	opened, err := c.config.Open(ctx)
-	if err != nil {
-		return err
-	}
-	c.trust = newTrusting(opened, c.config.Private)
-	c.desktop = secret.NewVeil(c.trust, c.secrets)
-	c.brake.mind(opened)
-	defer func() {
-		if err != nil {
-			_ = c.leave() // the next call tries again
-		}
-	}()
-	if err := c.brake.check(); err != nil {
-		return err
-	}
-	if c.roster = readNote[roster](opened, rosterNote); c.config.OneCall {
-		c.view = readNote[view](opened, viewNote)
-	}
-	if task := c.config.Task; len(task.Launch)+len(task.Windows) > 0 {
-		return c.joinNamed(ctx, task.Launch, task.Windows)
-	}
-	return nil
-}
-
-func (c *call) joinNamed(ctx context.Context, launch, windows []string) error {
-	if err := cmp.Or(c.survey(ctx), c.takeSeat()); err != nil {
-		return err
-	}
-	named := c.ws
-	if err := named.Open(ctx, launch, windows); err != nil {
-		return err
-	}
-	stack, err := named.Stack(ctx)
-	c.trust.admit(named.Own(stack))
-	c.view.Scene, c.view.Focus = nil, nil // the person has said where to work
-	return err
-}
-
-// leave lets go of the desktop, and of all that was known of it.
-func (d *Desk) leave() error {
-	if d.desktop == nil {
-		return nil
-	}
-	d.seat.release()
-	err := d.journal.close()
-	if d.config.OneCall {
-		err = cmp.Or(err, writeNote(d.desktop, viewNote, d.view))
-	}
-	d.brake.mind(nil)
-	err = cmp.Or(err, d.desktop.Close())
-	d.desktop, d.view = nil, view{}
-	return err
-}
-
 // Close ends the call that is under way, completes the record, and closes the desktop.
-func (d *Desk) Close() error {
-	d.brake.disarm()
-	d.turn <- struct{}{}
-	defer func() { <-d.turn }()
-	return d.leave()
+func (d *Desk) Close() (err error) {
+	d.brake.close()
+	d.betweenCalls(func() { err = d.leave() })
+	return err
 }
 
 // A call is one tool at work.
@@ -209,6 +144,29 @@ type call struct {
 	ws    *workspace.Workspace
 	stack []platform.Window
 	front platform.Window
+}
+
+func (c *call) carryOut(ctx context.Context, do deed) (r result, err error) {
+	defer func() {
+		if bug := recover(); bug != nil { // a private desktop, and the work on it, would go with the process
+			r, err = effectOf(action.Unknown), fault.New(interrupted, "run-task has met a fault of its own: %v", bug)
+		}
+	}()
+	if err := c.prepare(ctx); err != nil {
+		return nil, err
+	}
+	c.policy.Ask = nil
+	if c.caller.Approve != nil {
+		c.policy.Ask = c.ask
+	}
+	defer c.noteCovers()
+	return do(c, ctx)
+}
+
+func (c *call) ask(ctx context.Context, q policy.Question) (policy.Answer, error) {
+	q.Action, q.Reason = c.secrets.Redact(q.Action), c.secrets.Redact(q.Reason)
+	approval, err := c.caller.Approve(ctx, loop.Question(q))
+	return policy.Answer(approval), err
 }
 
 // survey lists the windows for a new workspace, which has none of them yet.

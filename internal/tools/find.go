@@ -12,6 +12,7 @@ import (
 	"github.com/runtask/runtask/internal/recipe"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/providers"
 	"github.com/runtask/runtask/som"
 	"github.com/runtask/runtask/som/locate"
 )
@@ -64,7 +65,7 @@ func (c *call) clickElement(ctx context.Context, in description) (result, error)
 	r := &struct {
 		*effect
 		finding
-	}{notSent(), finding{Method: notFound}}
+	}{effectOf(action.NotSent), finding{Method: notFound}}
 	err := c.batch.onCourse()
 	if err == nil {
 		r.finding, err = c.find(ctx, in.target())
@@ -137,8 +138,9 @@ func (c *call) askWhere(ctx context.Context, t action.Target, found *finding, un
 		return err
 	}
 	found.frame = new(*seen)
-	place, err := c.planner(ctx).Locate(ctx, found.frame, t.Name)
-	if code := fault.CodeOf(err); code == fault.Provider || code == fault.NotFound {
+	asked := c.planner(ctx)
+	place, err := asked.Locate(ctx, found.frame, t.Name)
+	if code := fault.CodeOf(err); code == fault.NotFound || code == fault.Provider && providers.TraitsOf(asked.Model).Provider == "" {
 		return fault.From(unfound).WithEvidence("a model was of no help: " + err.Error())
 	}
 	if err == nil {

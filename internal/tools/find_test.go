@@ -63,4 +63,8 @@ func TestWindowsAreFoundWhereverTheyAre(t *testing.T) {
 	if restless := h.do("wait_stable", `{"quiet": 5, "timeout": 0.3}`); restless.Stable {
 		t.Error(restless.JSON)
 	}
+	h.do("open_app", `{"name": "galculator"}`)
+	if still := h.do("wait_stable", `{"quiet": 0.5}`); !still.Stable {
+		t.Errorf("another app's clock counts: %s", still.JSON)
+	}
 }

@@ -33,6 +33,10 @@ func (s stage) wantEvents(prefix string, want ...string) {
 	}
 }
 
+func (s stage) awaitFront(title string) {
+	desktest.Run(s, s.screen, "xdotool", "search", "--sync", "--onlyvisible", "--name", "^"+title+"$", "windowactivate", "--sync")
+}
+
 // A host calls a desk of its own.
 type host struct {
 	*testing.T

@@ -64,7 +64,8 @@ func (j *journal) add(outcome gate.Outcome) {
 		Action: outcome.Action.Verb, Description: outcome.Action.String(), Source: string(action.Host),
 		Effect: outcome.Effect, Seen: outcome.Seen, Divergence: outcome.Divergence, Time: loop.Timing{Total: outcome.Settling, Settling: outcome.Settling},
 	}
-	if j.failure = nil; outcome.Error != nil {
+	j.failure = nil
+	if outcome.Error != nil {
 		j.failure, step.Seen = outcome.Error, append(slices.Clip(step.Seen), outcome.Error.Message)
 	}
 	j.steps = append(j.steps, step)
@@ -77,7 +78,8 @@ func (j *journal) close() error {
 	}
 	result := loop.Result{Status: loop.Completed, Verified: loop.Unverified, Summary: fmt.Sprintf("another agent took %d action(s)", len(j.steps))}
 	if j.failure != nil {
-		if result = loop.Unstarted(j.failure); result.Reason != loop.Denied && result.Reason != loop.Cancelled {
+		result = loop.Unstarted(j.failure)
+		if result.Reason != loop.Denied && result.Reason != loop.Cancelled {
 			result.Reason = loop.StepFailed
 		}
 	}

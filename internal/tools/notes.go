@@ -12,6 +12,7 @@ const (
 	rosterNote  = "elements"
 	viewNote    = "view"
 	openedNote  = "opened"
+	coversNote  = "covers"
 	journalNote = "journal"
 )
 

@@ -56,14 +56,29 @@ func TestOnlyThePersonApproves(t *testing.T) {
 	s.wantEvents("saved", "saved ")
 }
 
+func TestAnApprovalIsForItsOwnCall(t *testing.T) {
+	s := newStage(t)
+	h := s.hostInMemo()
+	h.caller.Approve = func(context.Context, loop.Question) (loop.Approval, error) {
+		s.memo.Do("dialog")
+		s.awaitFront("Survey")
+		return loop.Once, nil
+	}
+	h.fails(fault.StaleSnapshot, "click_element", `{"description": "Send"}`)
+	h.do("click_element", `{"description": "Later"}`)
+	h.answering()
+	h.fails(fault.NeedsApproval, "click_element", `{"description": "Send"}`)
+	s.wantEvents("sent")
+}
+
 func TestForbiddenThingsAreNeitherShownNorReached(t *testing.T) {
 	s := newStage(t)
-	h := s.hostInMemo(func(c *Config) { c.Task.Allow = []string{"irreversible"} })
+	h := s.hostInMemo(func(c *Config) { c.Task.Allow, c.Task.Exclude = []string{"irreversible"}, []string{"Survey"} })
 	save := h.element("Save")
 	if _, err := s.screen.Start(platform.Command{Args: []string{"xterm", "-T", "shell", "-bg", "red", "-geometry", "150x40+0+0", "-e", "sleep", "60"}}, nil); err != nil {
 		t.Fatal(err)
 	}
-	desktest.Run(t, s.screen, "xdotool", "search", "--sync", "--onlyvisible", "--name", "^shell$", "windowactivate", "--sync")
+	s.awaitFront("shell")
 	if listed := h.do("list_windows", ""); len(listed.Windows) != 1 || listed.ForegroundTitle != "Memo" {
 		t.Error(listed.JSON)
 	}
@@ -72,7 +87,8 @@ func TestForbiddenThingsAreNeitherShownNorReached(t *testing.T) {
 			t.Errorf("%s shows the terminal", tool)
 		}
 	}
-	h.fails(fault.HardDenied, "click", "%s", xy(save))
+	h.fails(fault.FocusFailed, "click", "%s", xy(save))
+	h.fails(fault.HardDenied, "click", `{"x": 700, "y": 100}`)
 	h.fails(fault.HardDenied, "activate_window", `{"window": "shell"}`)
 	h.fails(fault.HardDenied, "open_app", `{"name": "xterm"}`)
 	h.fails(fault.NotFound, "open_app", `{"name": "touch made"}`)
@@ -86,6 +102,12 @@ func TestForbiddenThingsAreNeitherShownNorReached(t *testing.T) {
 	}
 	s.wantEvents("saved", "saved ")
 	h.fails(fault.HardDenied, "hotkey", `{"keys": "ctrl+alt+t"}`)
+
+	s.memo.Do("dialog")
+	s.awaitFront("Survey")
+	if state := h.do("get_window_state", `{"elements": true}`); strings.Contains(state.JSON, "Survey") || strings.Contains(state.JSON, "Later") {
+		t.Error(state.JSON)
+	}
 }
 
 func isGrey(t *testing.T, picture []byte, at image.Point) bool {
@@ -127,6 +149,28 @@ func TestASecretReachesOnlyTheApp(t *testing.T) {
 		if text, _ := os.ReadFile(file); bytes.Contains(text, []byte(value)) {
 			t.Errorf("%s has the secret", file)
 		}
+	}
+}
+
+func TestASecretStaysCoveredForTheNextProcess(t *testing.T) {
+	s := newStage(t)
+	first := s.host(func(c *Config) {
+		c.Task.Secrets, c.Task.Launch = map[string]string{"PIN": "dummy-7Qx"}, []string{"env GTK_MODULES= NO_AT_BRIDGE=1 " + s.memo.Command}
+	})
+	if listed := first.do("list_ui_elements", ""); len(listed.Elements) > 0 {
+		t.Fatalf("the app has a tree: %s", listed.JSON)
+	}
+	inField := image.Pt(60, 118)
+	if first.do("screenshot", ""); isGrey(t, first.picture, inField) {
+		t.Fatal("the field is covered too early")
+	}
+	first.do("type_text", `{"text": "{{PIN}}"}`)
+	next := s.host()
+	if next.do("screenshot", ""); !isGrey(t, next.picture, inField) {
+		t.Error("the secret shows")
+	}
+	if typed := next.do("type_text", `{"text": "{{PIN}}"}`); !strings.Contains(typed.Detail, "no secret was given") {
+		t.Error(typed.JSON)
 	}
 }
 

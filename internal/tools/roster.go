@@ -2,8 +2,6 @@ package tools
 
 import (
 	"context"
-	"hash/fnv"
-	"image"
 	"slices"
 
 	"github.com/runtask/runtask/action"
@@ -13,55 +11,6 @@ import (
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
-
-// A trait is enough of an element to know it again, and has none of its text.
-type trait struct {
-	ID         int `json:",omitempty"`
-	Ref        string
-	Window     platform.WindowID
-	Role       platform.Role
-	Name, Near uint64
-	Box        trace.Box
-}
-
-func traitOf(e *som.Element) trait {
-	return trait{Ref: e.Ref, Window: e.Window, Role: e.Role, Name: digest(e.Name), Near: digest(e.Near), Box: trace.BoxOf(e.Bounds)}
-}
-
-func digest(text string) uint64 {
-	if text == "" {
-		return 0
-	}
-	hash := fnv.New64a()
-	hash.Write([]byte(text))
-	return hash.Sum64()
-}
-
-func (t trait) bounds() image.Rectangle { return image.Rect(t.Box[0], t.Box[1], t.Box[2], t.Box[3]) }
-
-// is also goes by place, since some toolkits make a new object for each look at a row.
-func (t trait) is(other trait) bool {
-	isInSameRow := t.Near == other.Near || t.Near == 0 || other.Near == 0
-	return t.Window == other.Window && t.Role == other.Role && t.Name == other.Name && isInSameRow && (t.Ref == other.Ref || t.Box == other.Box)
-}
-
-// among returns the index of the same element, or -1.
-func (t trait) among(others []trait) int {
-	switch i := slices.IndexFunc(others, func(other trait) bool { return t.Ref == other.Ref }); {
-	case i < 0:
-		return slices.IndexFunc(others, t.is)
-	case t.is(others[i]):
-		return i
-	}
-	return -1
-}
-
-func traitsOf(elements []*som.Element) (traits []trait) {
-	for _, e := range elements {
-		traits = append(traits, traitOf(e))
-	}
-	return traits
-}
 
 func marked(f *som.Frame) (elements []*som.Element) {
 	for _, i := range f.Marks {
@@ -86,8 +35,8 @@ func (c *call) enlist(f *som.Frame, more ...*som.Element) (map[*som.Element]int,
 		if ids[e] != 0 {
 			continue
 		}
-		t := traitOf(e)
-		if i := t.among(known); i >= 0 {
+		t := traitOf(f, e)
+		if i := slices.IndexFunc(known, t.is); i >= 0 {
 			t.ID = known[i].ID
 			known = slices.Delete(known, i, i+1)
 		} else {
@@ -100,10 +49,17 @@ func (c *call) enlist(f *som.Frame, more ...*som.Element) (map[*som.Element]int,
 	return ids, writeNote(c.desktop, rosterNote, next)
 }
 
+func (r roster) entry(id int) (trait, error) {
+	if i := slices.IndexFunc(r.Entries, func(t trait) bool { return t.ID == id }); i >= 0 {
+		return r.Entries[i], nil
+	}
+	return trait{}, fault.New(fault.StaleSnapshot, "element %d is not in the last list of elements", id)
+}
+
 // lookAtRoster looks again at the window of the last observation, wherever that now stands.
 func (c *call) lookAtRoster(ctx context.Context, id int) (*som.Frame, error) {
-	if !slices.ContainsFunc(c.roster.Entries, func(t trait) bool { return t.ID == id }) {
-		return nil, fault.New(fault.StaleSnapshot, "element %d is not in the last list of elements", id)
+	if _, err := c.roster.entry(id); err != nil {
+		return nil, err
 	}
 	if err := c.survey(ctx); err != nil {
 		return nil, err
@@ -112,25 +68,31 @@ func (c *call) lookAtRoster(ctx context.Context, id int) (*som.Frame, error) {
 	if i < 0 {
 		return nil, fault.New(fault.StaleSnapshot, "the window of element %d has closed", id)
 	}
+	if err := c.view.Scene.showsSameIn(c.stack[i], fault.StaleSnapshot); err != nil {
+		return nil, err
+	}
 	return c.lookAt(ctx, c.stack[i])
 }
 
 // element finds an element of the last observation in a later frame.
 func (r roster) element(f *som.Frame, id int) (*som.Element, error) {
-	visible := f.Where((*som.Element).Visible)
-	for _, t := range r.Entries {
-		if t.ID != id {
-			continue
-		}
-		if i := t.among(traitsOf(visible)); i >= 0 {
-			return visible[i], nil
-		}
+	was, err := r.entry(id)
+	if err != nil {
+		return nil, err
 	}
 	stale := fault.New(fault.StaleSnapshot, "element %d is no longer in sight, or has changed", id)
-	if f.Window.ID != r.Window {
-		return nil, stale.WithEvidence(excerpt.Quote(f.Window.Title, 80) + " is in front of its window")
+	for _, e := range f.Where(func(e *som.Element) bool {
+		return e.Visible() && (e.Ref == was.Ref || e.Bounds == was.bounds() && e.Role == was.Role)
+	}) {
+		if was.is(traitOf(f, e)) {
+			return e, nil
+		}
+		stale = stale.WithEvidence("in its place is " + e.String())
 	}
-	if f.Gap == platform.Hung {
+	switch {
+	case f.Window.ID != r.Window:
+		return nil, stale.WithEvidence(excerpt.Quote(f.Window.Title, 80) + " is in front of its window")
+	case f.Gap == platform.Hung:
 		return nil, fault.New(fault.AppHung, "%s", f.Gap)
 	}
 	return nil, stale
@@ -143,7 +105,7 @@ func aimAt(f *som.Frame, e *som.Element) action.Target {
 			f.Marks = append(slices.Clip(f.Marks), i)
 		}
 	}
-	return action.Target{Mark: len(f.Marks)}
+	return action.Target{Mark: len(f.Marks), Role: string(e.Role), Name: e.Name}
 }
 
 type element struct {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/runtask/runtask/loop"
@@ -14,8 +15,9 @@ const linger = 15 * time.Second
 // A seat is the desk's hold on the desktop. Between calls it rests, so that any run may take it.
 type seat struct {
 	hold platform.Hold // nil unless it is held
-	// ended returns why the hold has ended, or nil.
+	// ended is the error of the hold's context, and pull pulls the brake if that is the person's doing.
 	ended   func() error
+	pull    func()
 	unwatch func() bool
 	isAwake bool
 	expiry  *time.Timer
@@ -33,22 +35,23 @@ func (c *call) takeSeat() error {
 			return err
 		}
 		d := c.Desk
-		*s = seat{hold: hold, ended: func() error { return context.Cause(held) }}
+		pull := sync.OnceFunc(func() { d.brake.pull(context.Cause(held)) }) // a second would outlast a resuming
+		*s = seat{hold: hold, ended: held.Err, pull: pull}
 		s.unwatch = context.AfterFunc(held, func() {
-			d.brake.pull(context.Cause(held))
+			pull()
 			d.betweenCalls(d.heedSeat)
 		})
 	}
 	s.isAwake = true
 	c.ws.Hold = s.hold
 	c.ws.Paused = func() { c.tell(loop.Event{Busy: "paused while you use the keyboard or the mouse"}) }
-	return nil
+	return c.brake.check() // a stop that came before the hold has not reached it
 }
 
 // heedSeat lets go of a hold that the person has stopped, or that another run has taken.
 func (d *Desk) heedSeat() {
 	if d.seat.hold != nil && d.seat.ended() != nil {
-		d.brake.pull(d.seat.ended())
+		d.seat.pull()
 		d.seat.release()
 	}
 }
@@ -56,17 +59,20 @@ func (d *Desk) heedSeat() {
 // rest follows each call.
 func (d *Desk) rest() {
 	s := &d.seat
-	if d.heedSeat(); !s.isAwake {
+	d.heedSeat()
+	if !s.isAwake {
 		return
 	}
 	s.hold.Rest()
-	if s.isAwake = false; s.expiry != nil {
+	s.isAwake = false
+	if s.expiry != nil {
 		s.expiry.Stop()
 	}
 	var expiry *time.Timer
 	expiry = time.AfterFunc(linger, func() {
 		d.betweenCalls(func() {
-			if d.heedSeat(); s.expiry == expiry {
+			d.heedSeat()
+			if s.expiry == expiry {
 				s.release()
 			}
 		})
@@ -80,10 +86,4 @@ func (s *seat) release() {
 		s.hold.Release()
 	}
 	*s = seat{}
-}
-
-func (d *Desk) betweenCalls(do func()) {
-	d.turn <- struct{}{}
-	defer func() { <-d.turn }()
-	do()
 }

@@ -3,8 +3,8 @@ package tools
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/gate"
@@ -20,22 +20,46 @@ type effect struct {
 	Divergence      []action.Divergence `json:"divergence"`
 	ForegroundTitle *string             `json:"foreground_title,omitempty"`
 	Element         *element            `json:"element,omitempty"`
+
+	// left is the frame after it, or nil.
+	left *som.Frame
+}
+
+func effectOf(e action.Effect) *effect {
+	return &effect{Effect: e, Seen: []string{}, Divergence: []action.Divergence{}}
+}
+
+func (e *effect) came() action.Effect { return e.Effect }
+
+// add tells of something that was seen, also in the detail.
+func (e *effect) add(seen string) {
+	separator := "; "
+	if len(e.Seen) == 0 {
+		separator = ": "
+	}
+	e.Seen, e.Detail = append(e.Seen, seen), e.Detail+separator+seen
+}
+
+// overall is the effect of several actions together.
+func overall(effects []action.Effect) action.Effect {
+	for _, e := range []action.Effect{action.Unknown, action.Changed, action.Unchanged} {
+		if slices.Contains(effects, e) {
+			return e
+		}
+	}
+	return action.NotSent
 }
 
 func (c *call) send(ctx context.Context, planned *som.Frame, a action.Action) (*effect, error) {
 	return c.sendOrder(ctx, gate.Order{Action: a, Planned: planned})
 }
 
+var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
+
 // sendOrder is the tools' one way to the gate.
 func (c *call) sendOrder(ctx context.Context, order gate.Order) (*effect, error) {
-	r := notSent()
-	if err := cmp.Or(order.Validate(), c.openJournal()); err != nil {
-		return r, err
-	}
-	if order.Verb.Acts() && !c.config.Task.DryRun {
-		if err := c.takeSeat(); err != nil {
-			return r, err
-		}
+	if err := c.readyFor(order.Action); err != nil {
+		return effectOf(action.NotSent), err
 	}
 	order.Origin, c.journal.gate.Workspace = action.Host, c.ws
 	outcome, err := c.journal.gate.Do(ctx, order)
@@ -43,22 +67,40 @@ func (c *call) sendOrder(ctx context.Context, order gate.Order) (*effect, error)
 		outcome.Divergence = slices.DeleteFunc(outcome.Divergence, func(d action.Divergence) bool { return d == action.FocusLost })
 	}
 	c.journal.add(outcome)
-	r.Effect, r.Seen, r.Divergence = outcome.Effect, append(r.Seen, outcome.Seen...), append(r.Divergence, outcome.Divergence...)
-	if r.Detail = outcome.Action.String(); c.config.Task.DryRun && order.Verb.Acts() {
-		r.Detail = "a dry run of " + r.Detail
-	}
-	if len(r.Seen) > 0 {
-		r.Detail += ": " + strings.Join(r.Seen, "; ")
-	}
-	if outcome.Effect != action.NotSent && order.Verb.Acts() && ctx.Err() == nil && c.survey(ctx) == nil {
-		r.ForegroundTitle = new(c.witness(outcome.Left))
-		c.batch.note(order.Verb, outcome)
-	} else if err == nil {
-		r.ForegroundTitle = &c.front.Title
+	r := c.describe(outcome)
+	if isSent := outcome.Effect != action.NotSent && order.Verb.Acts(); !isSent {
+		r.ForegroundTitle = new(c.front.Title)
+	} else if ctx.Err() == nil && c.survey(ctx) == nil {
+		r.ForegroundTitle = new(c.front.Title)
+		c.accept(outcome.Left)
+		c.batch.note(outcome)
 	}
 	return r, err
 }
 
-func notSent() *effect {
-	return &effect{Effect: action.NotSent, Seen: []string{}, Divergence: []action.Divergence{}}
+func (c *call) readyFor(a action.Action) error {
+	if err := a.Validate(); err != nil {
+		return err
+	}
+	if a.Verb.Acts() && !c.config.Task.DryRun {
+		if err := c.takeSeat(); err != nil {
+			return err
+		}
+	}
+	return c.openJournal()
+}
+
+func (c *call) describe(outcome gate.Outcome) *effect {
+	r := effectOf(outcome.Effect)
+	r.Detail, r.Divergence, r.left = outcome.Action.String(), append(r.Divergence, outcome.Divergence...), outcome.Left
+	if c.config.Task.DryRun {
+		r.Detail = "a dry run of " + r.Detail
+	}
+	for _, seen := range outcome.Seen {
+		r.add(seen)
+	}
+	if written := placeholder.FindString(outcome.Action.Text); written != "" && c.secrets.IsEmpty() {
+		r.add("no secret was given, so " + written + " is taken as it is written")
+	}
+	return r
 }

@@ -93,7 +93,7 @@ func (c *call) shoot(f *som.Frame, in shotArguments) (_ picture, jpeg []byte, er
 	if err != nil {
 		return p, nil, err
 	}
-	c.view.Shot = &shot{Area: made.Area, Size: made.Size, Scene: c.scene(), Marks: traitsOf(marked(f)), Shades: shadesOf(f.Pixels, made.Area, cellOf(made.Area))}
+	c.view.Shot = &shot{Area: made.Area, Size: made.Size, Scene: c.scene(), Marks: traitsOf(f, marked(f)), Shades: shadesOf(f.Pixels, made.Area, cellOf(made.Area))}
 	p.Width, p.Height, p.Quality = made.Size.X, made.Size.Y, made.Quality
 	p.Origin, p.Scale = [2]int{made.Area.Min.X, made.Area.Min.Y}, float64(made.Area.Dx())/float64(made.Size.X)
 	return p, made.Data, nil
@@ -154,9 +154,8 @@ func (s *shot) stillShows(ctx context.Context, screen platform.Screen, now *som.
 	stale := fault.New(fault.StaleScreenshot, "what was at that point of the screenshot has changed")
 	window := s.Scene.at(p).ID
 	if slices.ContainsFunc(s.Marks, func(t trait) bool { return t.Window == window }) {
-
 		was, wasControl := innermost(s.Marks, window, p)
-		is, isControl := innermost(traitsOf(marked(now)), window, p)
+		is, isControl := innermost(traitsOf(now, marked(now)), window, p)
 		if wasControl != isControl || wasControl && !was.is(is) {
 			return stale
 		}

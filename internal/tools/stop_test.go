@@ -2,12 +2,14 @@ package tools
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
-	"github.com/runtask/runtask/internal/running"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
 )
@@ -20,32 +22,34 @@ func (h *host) awaitStop() {
 func TestAStopLastsUntilThePersonResumes(t *testing.T) {
 	s := newStage(t)
 	h := s.hostInMemo()
-	other := s.host(func(c *Config) { c.Home = t.TempDir() })
 	esc := func() { desktest.Run(t, s.screen, "xdotool", "key", "Escape") }
-	onDisplay := func() { _, _ = Resume(s.screen) }
-	inHome := func() { running.ResumeAll(s.home) }
-	for _, way := range []struct{ stop, resume func() }{
-		{esc, onDisplay},
-		{func() { running.StopAll(s.home) }, inHome},
-		{func() { running.StopAll(s.home) }, onDisplay},
-		{func() { _ = Stop(s.screen) }, onDisplay},
-	} {
-		way.stop()
+	stopOnDisplay, resumeOnDisplay := func() { _ = StopOn(s.screen) }, func() { _, _ = ResumeOn(s.screen) }
+	stopInHome, resumeInHome := func() { _, _ = StopIn(s.home) }, func() { _, _ = ResumeIn(s.home) }
+	for _, way := range [][2]func(){{esc, resumeOnDisplay}, {stopOnDisplay, resumeInHome}, {stopInHome, resumeInHome}, {stopOnDisplay, resumeOnDisplay}} {
+		way[0]()
 		h.awaitStop()
 		h.fails(fault.Cancelled, "click_element", `{"description": "Save"}`)
-		other.fails(fault.Cancelled, "screenshot", "")
-		way.resume()
+		s.host().fails(fault.Cancelled, "screenshot", "") // as after a restart
+		way[1]()
 		h.do("list_windows", "")
-		other.do("list_windows", "")
 	}
 	s.wantEvents("saved")
+}
 
-	// A second stop counts, although no call has met the resuming of the first.
-	running.StopAll(s.home)
-	h.awaitStop()
-	inHome()
-	_ = Stop(s.screen)
-	h.fails(fault.Cancelled, "list_windows", "")
+func TestAStopIsForToolsThatAreInUse(t *testing.T) {
+	s := stage{T: t, home: t.TempDir()}
+	wantStopped := func(want bool) {
+		t.Helper()
+		_ = os.Chtimes(filepath.Join(s.home, useFile), time.Time{}, time.Now().Add(-2*inUseFor))
+		if stopped, err := StopIn(s.home); stopped != want || err != nil {
+			t.Errorf("got %v, %v", stopped, err)
+		}
+	}
+	wantStopped(false)
+	idle := s.host()
+	wantStopped(true)
+	_ = idle.desk.Close()
+	wantStopped(false)
 }
 
 func TestAStopEndsTheCallThatIsUnderWay(t *testing.T) {
@@ -54,14 +58,16 @@ func TestAStopEndsTheCallThatIsUnderWay(t *testing.T) {
 		desktest.Run(t, s.screen, "xdotool", "key", "Escape")
 		<-ctx.Done()
 	}}
-	h := s.hostInMemo(withModel(script), func(c *Config) { c.Task.Limits.Steps = 5 })
+	h := s.hostInMemo(withModel(script))
 	go func() {
 		desktest.Eventually(t, "typing has begun", func() bool { return len(s.memo.Events("key")) > 0 })
-		running.StopAll(s.home)
+		_, _ = StopIn(s.home)
 	}()
-	h.fails(fault.Cancelled, "do_actions", `{"actions": [{"action": "type_text", "text": %q}, {"action": "press", "key": "enter"}]}`, strings.Repeat("a", 20_000))
-	s.wantEvents("saved")
-	running.ResumeAll(s.home)
+	cut := h.fails(fault.Cancelled, "do_actions", `{"actions": [{"action": "type_text", "text": %q}, {"action": "press", "key": "enter"}]}`, strings.Repeat("a", 20_000))
+	if s.wantEvents("saved"); cut.Effect != "unknown" {
+		t.Error(cut.JSON)
+	}
+	_, _ = ResumeIn(s.home)
 
 	h.fails(fault.Cancelled, "run_task", `{"goal": "Think long"}`)
 	h.fails(fault.Cancelled, "list_windows", "")
@@ -96,6 +102,16 @@ func TestBetweenCallsTheDesktopIsFree(t *testing.T) {
 	hold.Release()
 	first.do("press", `{"key": "enter"}`)
 	s.wantEvents("saved", "saved ab", "saved ab")
+}
+
+func TestWhatWasNamedIsStartedOnce(t *testing.T) {
+	s := newStage(t)
+	h := s.host(func(c *Config) { c.Task.Launch, c.Task.Windows = []string{s.memo.Command}, []string{"Ledger"} })
+	h.fails(fault.NotFound, "list_windows", "")
+	h.fails(fault.NotFound, "list_windows", "")
+	if open := s.host().do("list_windows", ""); len(open.Windows) != 1 {
+		t.Error(open.JSON)
+	}
 }
 
 func TestADesktopThatIsGoneIsOpenedAgain(t *testing.T) {

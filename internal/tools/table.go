@@ -46,7 +46,7 @@ func All() []Tool {
 		acts("press", (*call).press, "Press one key."),
 		acts("scroll", (*call).scroll, "Turn the wheel, at a pixel of the screen or in the middle of the front window."),
 		looks("get_element_text", (*call).getText, "Read all the text of a field, list, table or page, with the rows that are out of sight."),
-		acts("set_element_text", (*call).setText, helpOf(action.SetValue)),
+		acts("set_element_text", (*call).setText, "Replace all that a field, cell or slider holds, or choose that option of a dropdown."),
 		alone(acts("do_actions", (*call).doActions, "Call several tools in turn, until one fails. It answers with each result, and one screenshot.")),
 		looks("find_element", (*call).findElement, "Find one element of the front window by its name, or where a model is set, by a description."),
 		acts("click_element", (*call).clickElement, "Find one element of the front window as find_element does, and click it."),

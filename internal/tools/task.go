@@ -6,15 +6,18 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/som"
 )
 
 type taskResult struct {
 	status
-	Goal   string `json:"goal"`
-	Done   bool   `json:"done"`
-	Result string `json:"result"`
+	Goal   string        `json:"goal"`
+	Done   bool          `json:"done"`
+	Result string        `json:"result"`
+	Effect action.Effect `json:"effect"`
 	run
 }
 
@@ -41,17 +44,20 @@ func (c *call) runTask(ctx context.Context, in struct {
 	if err := c.journal.close(); err != nil { // so that the runs stand in the order of their actions
 		return nil, err
 	}
-	if c.rest(); ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
+	c.rest() // the run takes the desktop for itself
 	ran, err := agent.Run(ctx, task)
 	if ran.Reason == loop.Cancelled && ctx.Err() == nil {
 		c.brake.pull(err)
 	}
 	if ran.RunDir != "" && c.noteRun(ran.RunDir) == nil && c.survey(ctx) == nil {
-		c.witness(nil)
+		c.accept(&som.Frame{})
 	}
 	r := &taskResult{Goal: task.Goal, Done: err == nil, Result: cmp.Or(ran.Answer, ran.Summary), run: run{ran}}
+	var effects []action.Effect
+	for _, step := range ran.Steps {
+		effects = append(effects, step.Effect)
+	}
+	r.Effect, r.Error = overall(effects), failureOf(ran.Error)
 	if faults := []loop.Reason{loop.Denied, loop.Cancelled, loop.ProviderFault, loop.DesktopFault, loop.BadUsage}; slices.Contains(faults, ran.Reason) {
 		return r, err
 	}

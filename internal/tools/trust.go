@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"maps"
 	"os"
 	"slices"
 
@@ -23,6 +24,13 @@ func appOf(w platform.Window) app {
 	return app{PID: w.PID, Program: w.Program}
 }
 
+func (a app) isAmong(windows []platform.Window) bool {
+	return slices.ContainsFunc(windows, func(w platform.Window) bool { return appOf(w) == a })
+}
+
+// mostStarted bounds the processes whose later windows are still known for theirs.
+const mostStarted = 100
+
 // trusting is a desktop that marks the windows of the apps that a tool has started on it, or that the person has named.
 type trusting struct {
 	platform.Desktop
@@ -40,7 +48,7 @@ func newTrusting(d platform.Desktop, all bool) *trusting {
 func (t *trusting) Start(c platform.Command, output *os.File) (platform.Process, error) {
 	process, err := t.Desktop.Start(c, output)
 	if err == nil {
-		t.started = append(t.started, process)
+		t.started = append(t.started[max(0, len(t.started)-mostStarted):], process)
 	}
 	return process, err
 }
@@ -54,6 +62,9 @@ func (t *trusting) Windows(ctx context.Context) ([]platform.Window, error) {
 		}
 		windows[i].Trusted = t.all || t.verdicts[appOf(w)]
 	}
+	if err == nil { // ids come round again
+		maps.DeleteFunc(t.verdicts, func(a app, _ bool) bool { return !a.isAmong(windows) })
+	}
 	return windows, err
 }
 
@@ -63,9 +74,7 @@ func (t *trusting) judge(w platform.Window, open []platform.Window) bool {
 	if !slices.ContainsFunc(t.started, func(p platform.Process) bool { return p.Owns(w.PID) }) {
 		return slices.Contains(noted, appOf(w))
 	}
-	noted = slices.DeleteFunc(noted, func(a app) bool {
-		return !slices.ContainsFunc(open, func(other platform.Window) bool { return appOf(other) == a })
-	})
+	noted = slices.DeleteFunc(noted, func(a app) bool { return !a.isAmong(open) })
 	_ = writeNote(t, openedNote, append(noted, appOf(w))) // without it, the next process asks
 	return true
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"image"
+	"regexp"
 	"slices"
 
 	"github.com/runtask/runtask/fault"
@@ -32,25 +33,50 @@ type placed struct {
 	PID     int
 	IsPopup bool `json:",omitempty"`
 	Outer   image.Rectangle
+	Title   digest
+}
+
+// restless matches what changes in a title while the document stays: marks for unsaved work, counters, clocks and progress.
+var restless = regexp.MustCompile(`[*•●\s]|[(\[]\d+\+?[)\]]|\d+(:\d\d)+|\d+ ?%`)
+
+func titleOf(w platform.Window) digest { return digestOf(restless.ReplaceAllString(w.Title, "")) }
+
+// showsSameIn fails if a window has got another title since a scene, which may be nil. That is how another tab or page shows.
+func (s *scene) showsSameIn(w platform.Window, code fault.Code) error {
+	if s != nil && slices.ContainsFunc(s.Windows, func(was placed) bool { return was.ID == w.ID && was.Title != titleOf(w) }) {
+		return fault.New(code, "the window shows something else since you looked").WithEvidence("its title is " + excerpt.Quote(w.Title, 80))
+	}
+	return nil
 }
 
 func (c *call) scene() *scene {
 	s := &scene{Front: c.front.ID}
 	for _, w := range c.stack {
 		if !w.Hidden && !w.OffLimits && (w.Kind == platform.Normal || w.Kind == platform.Popup) {
-			s.Windows = append(s.Windows, placed{w.ID, w.PID, w.Kind == platform.Popup, w.Outer})
+			s.Windows = append(s.Windows, placed{w.ID, w.PID, w.Kind == platform.Popup, w.Outer, titleOf(w)})
 		}
 	}
 	return s
 }
 
 // witness notes that the caller is being told of the last survey, and of a frame, which may be nil. It returns the front window's title.
+// In a batch the caller is told too late.
 func (c *call) witness(f *som.Frame) string {
-	c.view.Scene, c.view.Focus = c.scene(), nil
-	if f != nil && f.Window.ID == c.front.ID && f.Focused() != nil {
-		c.view.Focus = new(traitOf(f.Focused()))
+	if c.batch == nil {
+		c.accept(f)
 	}
 	return c.front.Title
+}
+
+// accept is for a change that the caller has seen, caused or waited for.
+func (c *call) accept(f *som.Frame) {
+	if f != nil || c.view.Scene == nil || c.view.Scene.Front != c.front.ID {
+		c.view.Focus = nil
+	}
+	if f != nil && f.Window.ID == c.front.ID && f.Focused() != nil {
+		c.view.Focus = new(traitOf(f, f.Focused()))
+	}
+	c.view.Scene = c.scene()
 }
 
 // lookAt returns the frame of a window of the last survey, as if nothing covered it. The caller may change its marks.
@@ -79,7 +105,8 @@ func errNoWindow() error {
 }
 
 // keysFit fails if keys would go anywhere but where the caller must think.
-func (v view) keysFit(c *call, f *som.Frame) error {
+func (c *call) keysFit(f *som.Frame) error {
+	v := c.view
 	isOpen := func(w platform.Window) bool { return w.ID == v.Scene.Front }
 	now := "in front now is " + excerpt.Quote(f.Window.Title, 80)
 	switch focused := f.Focused(); {
@@ -90,19 +117,21 @@ func (v view) keysFit(c *call, f *som.Frame) error {
 		return fault.New(fault.WindowGone, "the window that was in front has closed since your last call").WithEvidence(now)
 	case v.Scene.Front != c.front.ID:
 		return fault.New(fault.StaleSnapshot, "another window has come to the front since your last call").WithEvidence(now)
-	case v.Focus != nil && focused != nil && v.Focus.Ref != focused.Ref && !v.Focus.is(traitOf(focused)):
+	case v.Focus != nil && focused != nil && v.Focus.Ref != focused.Ref && !v.Focus.is(traitOf(f, focused)):
 		return fault.New(fault.StaleSnapshot, "the keyboard focus has moved since your last call").WithEvidence("it is on " + focused.String())
 	}
-	return nil
+	return v.Scene.showsSameIn(c.front, fault.StaleSnapshot)
 }
 
-// fitsAt reports whether the same windows are open in the same places, and the same one is at a point. Other apps' popups do not count.
+// fitsAt reports whether the same windows are open, and the one at a point is the same and unmoved. Other apps' popups do not count.
 func (s *scene) fitsAt(p image.Point, now *scene) bool {
 	at := now.at(p)
 	isLacking := func(from, in *scene) bool {
-		return slices.ContainsFunc(from.Windows, func(w placed) bool { return (!w.IsPopup || w.PID == at.PID) && !slices.Contains(in.Windows, w) })
+		return slices.ContainsFunc(from.Windows, func(w placed) bool {
+			return (!w.IsPopup || w.PID == at.PID) && !slices.ContainsFunc(in.Windows, func(other placed) bool { return other.ID == w.ID })
+		})
 	}
-	return s.at(p) == at && !isLacking(s, now) && !isLacking(now, s)
+	return s.at(p).ID == at.ID && s.at(p).Outer == at.Outer && !isLacking(s, now) && !isLacking(now, s)
 }
 
 func (s *scene) at(p image.Point) placed {
@@ -123,14 +152,19 @@ func (c *call) lookAtPoint(ctx context.Context, p image.Point, seen *scene) (*so
 	if seen != nil && !seen.fitsAt(p, c.scene()) {
 		return nil, fault.New(fault.StaleScreenshot, "a window or a menu has opened, closed or moved since you looked")
 	}
-	switch w := platform.WindowAt(c.stack, p); {
+	w := platform.WindowAt(c.stack, p)
+	switch {
+	case w.OffLimits && p.In(c.front.Outer):
+		return nil, fault.New(fault.FocusFailed, "at %v, a window that is never worked in covers %s", p, excerpt.Quote(c.front.Title, 80))
 	case w.OffLimits || w.Kind == platform.Shell:
 		return nil, fault.New(fault.HardDenied, "%v is in a window that is never worked in", p)
 	case w.ID == 0:
 		return nil, fault.New(fault.NotFound, "there is no window at %v", p)
 	case w.Kind == platform.Popup:
-		return c.lookAt(ctx, c.front)
-	default:
-		return c.lookAt(ctx, w)
+		w = c.front
 	}
+	if err := seen.showsSameIn(w, fault.StaleScreenshot); err != nil {
+		return nil, err
+	}
+	return c.lookAt(ctx, w)
 }

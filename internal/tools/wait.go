@@ -3,7 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
-	"slices"
+	"image"
 	"time"
 
 	"github.com/runtask/runtask/action"
@@ -11,7 +11,7 @@ import (
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/loop"
-	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
 )
 
 const (
@@ -43,6 +43,9 @@ func (c *call) waitFor(ctx context.Context, in struct {
 	Check action.Check `json:"check" help:"one of {\"text\": \"Saved\"}, {\"window\": TITLE}, {\"gone\": NAME}, {\"looks\": SENTENCE}, {\"not\": CHECK}, or {\"element\": NAME} with any of value, checked, enabled and count. NAME may be a map of role, name, in and near"`
 	patience
 }) (result, error) {
+	if c.batch != nil && c.config.Task.DryRun {
+		return &waited{status: status{Detail: "a dry run waits for nothing"}}, nil
+	}
 	in.Check.Origin = action.Host
 	limit := in.or(cmp.Or(in.Check.Timeout, usualWait))
 	for deadline := time.Now().Add(limit); ; {
@@ -52,12 +55,14 @@ func (c *call) waitFor(ctx context.Context, in struct {
 			return nil, err
 		}
 		if verdict.Holds || verdict.ModelJudged || !time.Now().Before(deadline) {
-			return c.endWait(ctx, verdict)
+			return c.endWait(ctx, in.Check, verdict)
 		}
-		if workspace.Await(ctx, changed, min(glanceEvery, time.Until(deadline))) {
-			workspace.Await(ctx, nil, glanceEvery/8) // an animation must not have its app asked without a pause
-		}
+		awaitChange(ctx, changed, min(glanceEvery, time.Until(deadline)))
 	}
+}
+
+func (c *call) checker(ctx context.Context) *check.Checker {
+	return &check.Checker{Workspace: c.ws, Secrets: c.secrets, Judge: c.planner(ctx).Judge}
 }
 
 // judge follows the front window, as a person who waits would.
@@ -66,7 +71,7 @@ func (c *call) judge(ctx context.Context, wanted action.Check) (check.Verdict, e
 		return check.Verdict{}, err
 	}
 	c.ws.Adopt(c.front, c.stack)
-	checker := check.Checker{Workspace: c.ws, Secrets: c.secrets, Judge: c.planner(ctx).Judge}
+	checker := c.checker(ctx)
 	if !wanted.NeedsModel() {
 		return checker.Once(ctx, wanted)
 	}
@@ -77,42 +82,79 @@ func (c *call) judge(ctx context.Context, wanted action.Check) (check.Verdict, e
 	return checker.Of(ctx, frame, wanted)
 }
 
-func (c *call) endWait(ctx context.Context, verdict check.Verdict) (result, error) {
-	if err := c.survey(ctx); err != nil {
+func (c *call) endWait(ctx context.Context, wanted action.Check, verdict check.Verdict) (result, error) {
+	frame, err := c.ws.Look(ctx)
+	if err != nil {
 		return nil, err
 	}
-	r := &waited{Holds: verdict.Holds, Got: verdict.Got, ForegroundTitle: c.witness(nil)}
+	r := &waited{Holds: verdict.Holds, Got: verdict.Got, ForegroundTitle: c.witness(frame)}
 	if !verdict.Holds {
 		return r, fault.New(fault.Code(loop.CheckFailed), "check %s does not hold", verdict.Check).WithEvidence(verdict.Got)
 	}
-	c.batch.startAfresh()
+	if c.batch == nil {
+		return r, nil
+	}
+	switch planned := c.batch.planned; {
+	case c.checker(ctx).TellsOf(ctx, frame, wanted):
+		c.batch.recognise()
+		c.accept(frame)
+	case planned != nil && planned.Window.ID == frame.Window.ID: // a dialog has taken its time to close
+		c.accept(frame)
+	}
 	return r, nil
 }
 
 func (c *call) waitStable(ctx context.Context, in struct {
 	Quiet float64 `json:"quiet,omitempty" range:"0,60" help:"seconds without a change; 0 is 0.3"`
 	patience
-}) (result, error) {
+}) (_ result, err error) {
 	r := &struct {
 		status
 		Stable          bool   `json:"stable"`
 		ForegroundTitle string `json:"foreground_title"`
 	}{}
-	quiet := seconds(cmp.Or(in.Quiet, 0.3))
-	for deadline := time.Now().Add(in.or(usualWait)); ctx.Err() == nil; {
-		changed := c.desktop.NextChange()
-		if err := c.survey(ctx); err != nil {
+	deadline := time.Now().Add(in.or(usualWait))
+	for isFirst := true; !r.Stable && (isFirst || time.Now().Before(deadline)); isFirst = false {
+		if r.Stable, err = c.staysStill(ctx, seconds(cmp.Or(in.Quiet, 0.3))); err != nil {
 			return nil, err
 		}
-		c.desktop.NextChange(slices.DeleteFunc(slices.Clone(c.stack), func(w platform.Window) bool { return w.PID != c.front.PID })...)
-		// An app that is busy paints nothing either.
-		r.Stable = c.ws.Responds(ctx, c.front) && !workspace.Await(ctx, changed, quiet) && c.ws.Responds(ctx, c.front)
-		if r.Stable || !time.Now().Before(deadline) {
-			break
-		}
-		workspace.Await(ctx, nil, glanceEvery/8)
 	}
 	r.unmet, r.ForegroundTitle = !r.Stable, c.witness(nil)
-	r.Stable = r.Stable && ctx.Err() == nil
-	return r, ctx.Err()
+	c.view.Focus = nil // wherever it has come to rest
+	return r, nil
+}
+
+// staysStill goes by the front window's pixels, since any other window's painting is an event too.
+func (c *call) staysStill(ctx context.Context, quiet time.Duration) (bool, error) {
+	const caretWidth = 3
+	var first *som.Frame
+	for until := time.Now().Add(quiet); ; {
+		changed, isLast := c.desktop.NextChange(), !time.Now().Before(until)
+		if err := cmp.Or(ctx.Err(), c.survey(ctx)); err != nil {
+			return false, err
+		}
+		now := &som.Frame{Window: c.front}
+		if area := c.front.Outer.Intersect(c.desktop.Bounds()); !area.Empty() {
+			c.desktop.NextChange(c.front)
+			var err error
+			if now.Pixels, err = c.desktop.Capture(ctx, area); err != nil {
+				return false, err
+			}
+		}
+		first = cmp.Or(first, now)
+		if _, box := first.PixelsDiffering(now, c.front.Outer, image.Rectangle{}); box.Dx() > caretWidth || now.Window != first.Window {
+			return false, nil
+		}
+		if isLast {
+			return c.ws.Responds(ctx, c.front), nil // an app that is busy paints nothing either
+		}
+		awaitChange(ctx, changed, time.Until(until))
+	}
+}
+
+// awaitChange pauses after one, so that an animation does not keep us looking without a break.
+func awaitChange(ctx context.Context, changed <-chan struct{}, limit time.Duration) {
+	if workspace.Await(ctx, changed, limit) {
+		workspace.Await(ctx, nil, glanceEvery/8)
+	}
 }

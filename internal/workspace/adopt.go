@@ -128,7 +128,7 @@ func findWindow(windows []platform.Window, title string) (platform.Window, error
 
 func titles(windows []platform.Window) (lines []string) {
 	for _, w := range windows {
-		lines = append(lines, "open: "+excerpt.Quote(w.Title, 100))
+		lines = append(lines, fmt.Sprintf("open: %s (id %d)", excerpt.Quote(w.Title, 100), w.ID))
 	}
 	return lines
 }

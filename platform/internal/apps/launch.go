@@ -102,7 +102,13 @@ func (p *process) Err() error {
 
 func (p *process) Owns(pid int) bool {
 	environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	return strings.Contains(string(environ), p.tag+"\x00") || slices.Contains(lineage(pid), p.pid)
+	isTagged := strings.Contains(string(environ), p.tag+"\x00")
+	select {
+	case <-p.done: // its id may be another's by now
+		return isTagged
+	default:
+		return isTagged || slices.Contains(lineage(pid), p.pid)
+	}
 }
 
 func (p *process) Kill() {

@@ -19,7 +19,7 @@ _PROTOCOL = "2025-11-25"
 _CLIENT = {"name": "run-task-python", "version": "0.1.0"}
 _SECONDS_TO_START = 60
 _EXIT_USAGE = 2
-_PARSE_ERROR, _METHOD_NOT_FOUND, _INVALID_PARAMS = -32700, -32601, -32602
+_PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS = -32700, -32600, -32601, -32602
 
 
 class ServerDied(Exception):
@@ -107,7 +107,7 @@ class Connection:
     def _await_reply(self, request: int, approves: Confirm | None = None, timeout: float | None = None) -> Message:
         """Serve the server's own requests meanwhile. Notifications, and late replies to cancelled calls, are dropped."""
         while (message := self._process.received.get(timeout=timeout)) is not None:
-            # A request that the server could not read, such as one that is too long, is refused without an id.
+            # A request that the server could not read may be refused without an id.
             if "method" not in message and message.get("id") in (request, None):
                 return message
             if "method" in message and "id" in message:
@@ -131,7 +131,7 @@ class Connection:
 
 def _result_of(reply: Message) -> Message:
     if error := reply.get("error"):
-        is_ours = error["code"] in (_PARSE_ERROR, _METHOD_NOT_FOUND, _INVALID_PARAMS)
+        is_ours = error["code"] in (_PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS)
         raise failure("usage" if is_ours else "desktop", error["message"])
     result: Message = reply["result"]
     return result

@@ -138,6 +138,7 @@ class Batch:
 
     results: tuple[Mapping[str, Any], ...] = ()
     """Plain maps, like the items, since each has the fields of its own tool."""
+    effect: str = ""
     screenshot: Shot | None = None
 
 
@@ -191,6 +192,7 @@ class TaskResult:
     goal: str
     done: bool
     result: str = ""
+    effect: str = ""
     status: str
     reason: str = ""
     diagnosis: str | None = None
