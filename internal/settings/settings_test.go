@@ -32,12 +32,15 @@ picture_bytes: 50000
 key_delay: 20ms
 exclude:
 - Café
+aliases:
+  editor: mousepad --disable-server
 `
 
 func TestVersion1OpensAndSavesUnchanged(t *testing.T) {
 	want := settings.Settings{
 		Version: 1, Provider: "openai", Model: "1.10", BaseURL: "http://127.0.0.1:1/v1", APIKey: "007", Coordinates: "thousandths", ContextTokens: 8192,
 		Temperature: new(0.0), RequestTimeout: 5 * time.Minute, PictureBytes: 50000, KeyDelay: 20 * time.Millisecond, Exclude: []string{"Café"},
+		Aliases: map[string]string{"editor": "mousepad --disable-server"},
 	}
 	for _, text := range []string{version1, "\ufeff" + strings.ReplaceAll(version1, "\n", "\r\n"), strings.NewReplacer(`"`, "", "5m0s", "300 # seconds").Replace(version1)} {
 		if got, err := load(t, text); err != nil || !reflect.DeepEqual(got, want) {
@@ -57,6 +60,7 @@ func TestVersion1OpensAndSavesUnchanged(t *testing.T) {
 func TestMistakesAreNamedWithoutTheKey(t *testing.T) {
 	for text, want := range map[string]string{
 		"api_key: secret\nmodle: x\n":              `config.yaml:2:1: unknown key "modle"`,
+		"aliases: [mousepad]\n":                    "want a map",
 		"version: 2\nnew: x\n":                     "has version 2",
 		"api_key: secret\ncontext_tokens: lots\n":  "config.yaml:2:",
 		"api_key: secret\nrequest_timeout: soon\n": "want a time",

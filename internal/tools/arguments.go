@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -95,6 +96,9 @@ func schemaOf(arguments reflect.Type) *jsonschema.Schema {
 type members map[string]json.RawMessage
 
 func membersOf(object json.RawMessage) (given members, err error) {
+	if !utf8.Valid(object) { // it would be typed with replacement characters
+		return nil, fault.New(fault.Usage, "want UTF-8")
+	}
 	if len(object) > 0 && json.Unmarshal(object, &given) != nil {
 		return nil, fault.New(fault.Usage, "want a JSON object, and got %s", excerpt.Cut(excerpt.Line(string(object)), 80))
 	}

@@ -66,6 +66,7 @@ func TestABadArgumentIsNamed(t *testing.T) {
 		{"click", `{"x": 1, "y": 1, "allow": "irreversible"}`, `there is no argument "allow"; it takes x, y`},
 		{"click", `[1, 2]`, `want a JSON object`},
 		{"click", `{"x": 1,`, `want a JSON object`},
+		{"type_text", "{\"text\": \"caf\xe9\"}", `want UTF-8`},
 		{"clik", ``, `did you mean "click"?`},
 		{"click_element_id", `{"element_id": 1.5}`, `argument "element_id": want a whole number`},
 		{"click_element", `{"description": " "}`, `argument "description": it is empty`},

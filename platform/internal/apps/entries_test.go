@@ -49,6 +49,10 @@ func TestFindApp(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", asked, got, want)
 		}
 	}
+	launcher.Env = launcher.Env.With("LANG=zh_CN.UTF-8")
+	if got := fmt.Sprint(launcher.Apps()); got != "[{Ink ink ink []} {记事本 org.x.Pad pad []}]" {
+		t.Errorf("the apps are %s", got)
+	}
 }
 
 func TestAnElectronAppIsKnownThroughItsLauncher(t *testing.T) {
