@@ -99,7 +99,7 @@ func (c Check) NeedsModel() bool { return c.Looks != "" || c.Not != nil && c.Not
 
 // Recognises reports whether the check, if it holds of a window, tells which window that is.
 func (c Check) Recognises() bool {
-	return c.Text != "" || c.Window != "" || c.Looks != "" || !c.Element.IsZero()
+	return c.Text != "" || c.Window != "" || c.Looks != "" || !c.Element.IsZero() && (c.Count == nil || *c.Count > 0)
 }
 
 // companions lists, for each kind of check, the keys that may go with it.

@@ -54,7 +54,7 @@ func (f *Frame) nameControls() {
 	for _, group := range namesakes {
 		for _, e := range group {
 			if len(group) > 1 {
-				e.Near = f.rowName(e)
+				e.Near = f.RowName(e)
 			}
 		}
 	}
@@ -111,8 +111,8 @@ func SameRow(a, b *Element) bool {
 	return a.Window == b.Window && reaches(a, b) && reaches(b, a)
 }
 
-// rowName returns the first text of e's row, within the smallest container that has any.
-func (f *Frame) rowName(e *Element) string {
+// RowName returns the first text of e's row, within the smallest container that has any.
+func (f *Frame) RowName(e *Element) string {
 	for around := f.Parent(e); around != nil; around = f.Parent(around) {
 		var first *Element
 		for i := range f.Elements {

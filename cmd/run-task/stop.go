@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 
@@ -22,49 +21,54 @@ func newStopCommand(out *console) *cobra.Command {
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			// Neither way waits for the other: a display may be frozen, and a killed run never answers.
-			onDisplay := make(chan []string, 1)
+			onDisplay, inHome := make(chan halted, 1), halted{}
 			go func() { onDisplay <- stopDisplay(cmd.Context()) }()
-			var stopped []string
 			if dir, err := home.Dir(os.Getenv); err == nil {
-				stopped = stopHome(out, dir)
+				inHome = stopHome(out, dir)
 			}
-			stopped = slices.Compact(slices.Sorted(slices.Values(append(stopped, <-onDisplay...))))
+			display := <-onDisplay
+			stopped := slices.Compact(slices.Sorted(slices.Values(append(inHome.runs, display.runs...))))
 			for _, description := range stopped {
 				out.say("stopped %s", excerpt.Line(description))
 			}
-			if len(stopped) == 0 {
+			if len(stopped) == 0 && !inHome.tools {
 				out.say("nothing is running")
 			}
-			fmt.Fprintln(out, "hint: other agents' tools stay stopped until you run: run-task resume")
+			if inHome.tools || display.tools {
+				out.say("%s are refused until: run-task resume", allTools)
+			}
 		},
 	}
 }
 
 const allTools = "the tools of other agents"
 
-func stopHome(out *console, dir string) []string {
+// halted is what one way of stopping has reached.
+type halted struct {
+	runs  []string
+	tools bool
+}
+
+func stopHome(out *console, dir string) halted {
 	wereInUse, err := tools.StopIn(dir)
-	stopped := running.StopAll(dir)
 	if err != nil {
 		out.notice(err.Error())
-	} else if wereInUse {
-		stopped = append(stopped, allTools)
 	}
-	return stopped
+	return halted{running.StopAll(dir), wereInUse && err == nil}
 }
 
 // stopDisplay stops the run on our display, whoever's it is, and the tools there.
-func stopDisplay(ctx context.Context) []string {
+func stopDisplay(ctx context.Context) (h halted) {
 	d, err := desktop.Open(ctx, desktop.Options{})
 	if err != nil {
-		return nil
+		return h
 	}
 	defer d.Close()
-	_ = tools.StopOn(d) // a display that is gone has no tools
+	h.tools = tools.StopOn(d) == nil
 	if holder, _ := d.Stop(ctx); holder != "" {
-		return []string{holder}
+		h.runs = []string{holder}
 	}
-	return nil
+	return h
 }
 
 func newResumeCommand(out *console) *cobra.Command {
@@ -73,21 +77,16 @@ func newResumeCommand(out *console) *cobra.Command {
 		Short: "Let other agents' tools work again, after you have stopped them",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var inHome, onDisplay bool
 			dir, err := home.Dir(os.Getenv)
 			if err == nil {
-				inHome, err = tools.ResumeIn(dir)
+				err = tools.ResumeIn(dir)
 			}
 			if d, noDisplay := desktop.Open(cmd.Context(), desktop.Options{}); noDisplay == nil {
 				defer d.Close()
-				onDisplay, _ = tools.ResumeOn(d) // a display that is gone has no tools
+				_ = tools.ResumeOn(d) // a display that is gone has no tools
 			}
-			switch {
-			case err != nil:
-			case inHome || onDisplay:
-				out.say("resumed %s", allTools)
-			default:
-				out.say("nothing is stopped")
+			if err == nil {
+				out.say("%s may work", allTools)
 			}
 			return err
 		},

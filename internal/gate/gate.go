@@ -70,6 +70,8 @@ type Order struct {
 	Replayed *Replayed
 	// Follows is set if earlier actions of the same plan have been sent.
 	Follows bool
+	// StillFits, which may be nil, is a further test of the frame that the input would go to.
+	StillFits func(*som.Frame) error
 	// Refuses, which may be nil, knows the actions that have been tried enough on a screen.
 	Refuses func(a action.Action, screen uint64) bool
 }

@@ -122,7 +122,10 @@ func (g *Gate) stillFits(t *attempt) error {
 	case !workspace.HasKeyboard(t.before):
 		return fault.New(fault.FocusFailed, "another window has taken the keyboard")
 	}
-	return g.trail.windowStillFits(t.order, t.before)
+	if err := g.trail.windowStillFits(t.order, t.before); err != nil || t.order.StillFits == nil {
+		return err
+	}
+	return t.order.StillFits(t.before)
 }
 
 func (g *Gate) isReady(ctx context.Context, e *som.Element, verb action.Verb) error {

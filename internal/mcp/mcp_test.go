@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -171,19 +172,18 @@ func TestCallsKeepTheOrderInWhichTheyWereWritten(t *testing.T) {
 	for id := 1; id <= calls; id++ {
 		input += fmt.Sprintf("\n"+`{"jsonrpc": "2.0", "id": %d, "method": "tools/call", "params": {"name": "list_windows"}}`, id)
 	}
-	var output strings.Builder
-	if err := Serve(t.Context(), NewServer(desk, "test", func(*fault.Error) {}), strings.NewReader(input), &output); err != nil {
-		t.Fatal(err)
-	}
-	inTurn := 0
-	for line := range strings.Lines(output.String()) {
+	fromHost, toServer := io.Pipe()
+	fromServer, toHost := io.Pipe()
+	defer toServer.Close()
+	go func() { _ = Serve(t.Context(), NewServer(desk, "test", func(*fault.Error) {}), fromHost, toHost) }()
+	fmt.Fprintln(toServer, input) // all of it, before any answer is read
+	replies := bufio.NewScanner(fromServer)
+	for range calls + 1 {
 		var reply struct{ ID int }
-		if _ = json.Unmarshal([]byte(line), &reply); strings.Contains(line, fmt.Sprintf("turn %d.", reply.ID)) {
-			inTurn++
+		replies.Scan()
+		if err := json.Unmarshal(replies.Bytes(), &reply); err != nil || reply.ID > 0 && !strings.Contains(replies.Text(), fmt.Sprintf("turn %d.", reply.ID)) {
+			t.Fatalf("%v: %s", err, replies.Text())
 		}
-	}
-	if inTurn != calls {
-		t.Errorf("%d of %d calls had their turn", inTurn, calls)
 	}
 }
 

@@ -53,6 +53,7 @@ func signal(event chan struct{}) {
 
 // lines is a transport and its connection, with a message on each line. The SDK's own hangs up at a line that is none.
 type lines struct {
+	writing  sync.Mutex
 	out      io.Writer
 	messages chan jsonrpc.Message
 	close    func()
@@ -89,14 +90,27 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.writing.Lock()
+	defer l.writing.Unlock()
 	if response, isResponse := message.(*jsonrpc.Response); isResponse {
-		delete(l.open, response.ID)
+		l.setOpen(response.ID, false) // before the host can use the id again
 		signal(l.answered)
 	}
 	_, err = l.out.Write(append(line, '\n'))
 	return err
+}
+
+// setOpen reports whether the request was open before.
+func (l *lines) setOpen(id jsonrpc.ID, isOpen bool) (wasOpen bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	wasOpen = l.open[id]
+	if isOpen {
+		l.open[id] = true
+	} else {
+		delete(l.open, id)
+	}
+	return wasOpen
 }
 
 func (l *lines) receive(in io.Reader) {
@@ -135,10 +149,9 @@ func (l *lines) deliver(line []byte) {
 	}
 	request, isRequest := message.(*jsonrpc.Request)
 	isAwaited := isRequest && request.IsCall() && request.Method != "subscriptions/listen" // which never ends
-	if isAwaited {
-		l.mu.Lock()
-		l.open[request.ID] = true
-		l.mu.Unlock()
+	if isAwaited && l.setOpen(request.ID, true) {
+		l.refuse(nil, jsonrpc.CodeInvalidRequest, "a request with that id is still open")
+		return
 	}
 	select {
 	case <-l.queued: // of a call that was answered before we looked
@@ -174,8 +187,8 @@ func (l *lines) refuse(line []byte, code int64, why string) {
 	if found := leadingID.FindSubmatch(line); found != nil {
 		id = found[1]
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.writing.Lock()
+	defer l.writing.Unlock()
 	fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, code, why)
 }
 

@@ -23,7 +23,8 @@ type Veil struct {
 	Entering bool
 
 	// fields and suspects hold the Ref of each element that a secret was typed into, or has changed.
-	fields, suspects map[string]bool
+	fields   []string
+	suspects map[string]bool
 	// texts is what each element of the last tree said.
 	texts map[string]string
 	// found is where the last tree of each window had a secret, and drawn is
@@ -40,7 +41,7 @@ func NewVeil(d platform.Desktop, set Set) *Veil {
 		return v
 	}
 	return &Veil{
-		Desktop: d, Set: set, fields: map[string]bool{}, suspects: map[string]bool{},
+		Desktop: d, Set: set, suspects: map[string]bool{},
 		found: map[platform.WindowID][]image.Rectangle{}, drawn: map[platform.WindowID][]image.Rectangle{},
 	}
 }
@@ -49,7 +50,7 @@ func NewVeil(d platform.Desktop, set Set) *Veil {
 func (v *Veil) HideField(e platform.Element, in platform.Window) {
 	// A password field hides its own text, and shows by its dots that typing worked.
 	if v.suspects[e.Ref] = true; e.Role != platform.RolePassword {
-		v.fields[e.Ref] = true
+		v.addField(e.Ref)
 		v.found[in.ID] = append(v.found[in.ID], e.Bounds.Sub(in.Bounds.Min))
 	}
 }
@@ -68,18 +69,23 @@ type Covers struct {
 // Covers returns those that are still of use, for another process.
 func (v *Veil) Covers() Covers {
 	const mostFields = 500
-	fields := slices.Sorted(maps.Keys(v.fields))
 	maps.DeleteFunc(v.drawn, func(id platform.WindowID, _ []image.Rectangle) bool {
 		return v.windows != nil && !slices.ContainsFunc(v.windows, func(w platform.Window) bool { return w.ID == id })
 	})
-	return Covers{fields[max(0, len(fields)-mostFields):], v.drawn}
+	return Covers{v.fields[max(0, len(v.fields)-mostFields):], v.drawn}
 }
 
 // Restore takes over the covers of another process.
 func (v *Veil) Restore(c Covers) {
 	maps.Copy(v.drawn, c.Areas)
 	for _, ref := range c.Fields {
-		v.fields[ref], v.suspects[ref] = true, true
+		v.addField(ref)
+	}
+}
+
+func (v *Veil) addField(ref string) {
+	if !slices.Contains(v.fields, ref) {
+		v.fields, v.suspects[ref] = append(v.fields, ref), true
 	}
 }
 
@@ -137,7 +143,7 @@ func (v *Veil) redact(e *platform.Element) bool {
 		e.Caret = max(0, e.Caret+utf8.RuneCountInString(e.Value)-utf8.RuneCountInString(was.Value))
 	}
 	onlyNamed := e.Role == platform.RoleWindow || e.Role == platform.RoleDocument // their names are titles
-	return v.fields[e.Ref] || e.Value != was.Value || e.Name != was.Name && !onlyNamed
+	return slices.Contains(v.fields, e.Ref) || e.Value != was.Value || e.Name != was.Name && !onlyNamed
 }
 
 // redactValue looks for parts too, as is not done in names: there, "password1" would blot each label "Password".

@@ -95,7 +95,7 @@ func (c *call) sendToFront(ctx context.Context, a action.Action) (*effect, error
 	if err != nil {
 		return effectOf(action.NotSent), err
 	}
-	order := gate.Order{Action: a, Planned: frame}
+	order := gate.Order{Action: a, Planned: frame, StillFits: stillMeans(frame, a)}
 	if c.batch != nil && c.batch.planned != nil && a.Verb != action.Scroll {
 		order.Planned, order.Follows = c.batch.planned, true
 	}

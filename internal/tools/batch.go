@@ -85,8 +85,8 @@ func (c *call) doActions(ctx context.Context, in struct {
 	var failed error
 	var effects []action.Effect
 	for step := 0; step < len(in.Actions) && failed == nil; step++ {
-		if step > 0 {
-			workspace.Await(ctx, nil, seconds(in.Interval))
+		if step > 0 && in.Interval > 0 {
+			c.pause(ctx, seconds(in.Interval))
 		}
 		tool, outcome, err := c.doItem(ctx, in.Actions[step])
 		if err != nil && ctx.Err() != nil {
@@ -113,6 +113,13 @@ func (c *call) doActions(ctx context.Context, in struct {
 		r.Detail = "there is no screenshot: " + err.Error()
 	}
 	return r, failed
+}
+
+func (c *call) pause(ctx context.Context, length time.Duration) {
+	workspace.Await(ctx, nil, length)
+	if c.survey(ctx) == nil { // the next item meets the same error
+		c.acceptLateEffects()
+	}
 }
 
 func failedAt(step int, err error) error {

@@ -15,11 +15,11 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-// A stop is kept on the desktop and in the home folder, since the person's terminal may reach only one of the two.
+// A stop is kept on the desktop and in the home folder, since the person's terminal may reach only one of the two. The later word holds.
 const (
 	// stopFile has the person's last word.
 	stopFile = "tools.stop"
-	// useFile is locked by every desk, and touched when one closes.
+	// useFile is locked by every desk, and touched at each call.
 	useFile = "tools.lock"
 	// inUseFor is how long after a call from a shell another is expected.
 	inUseFor = 10 * time.Minute
@@ -43,10 +43,8 @@ func (s stop) err() error {
 // StopOn refuses the tools on a desktop, in every process.
 func StopOn(seat platform.Seat) error { return writeNote(seat, stopNote, newStop(byCommand)) }
 
-// ResumeOn lets the tools work on a desktop again, and reports whether they were stopped.
-func ResumeOn(seat platform.Seat) (wereStopped bool, err error) {
-	return readNote[stop](seat, stopNote) != stop{}, seat.SetNote(stopNote, nil)
-}
+// ResumeOn lifts every stop so far for the tools on a desktop.
+func ResumeOn(seat platform.Seat) error { return writeNote(seat, stopNote, newStop("")) }
 
 // StopIn refuses the tools of a home folder on every desktop, if they are in use. A stop of some other run is no trap for next week's.
 func StopIn(dir string) (wereInUse bool, err error) {
@@ -63,12 +61,12 @@ func StopIn(dir string) (wereInUse bool, err error) {
 	return true, writeStop(dir, newStop(byCommand))
 }
 
-// ResumeIn lifts every stop so far for the tools of a home folder, and reports whether [StopIn] had stopped them.
-func ResumeIn(dir string) (wereStopped bool, err error) {
+// ResumeIn lifts every stop so far for the tools of a home folder.
+func ResumeIn(dir string) error {
 	if info, _ := os.Stat(filepath.Join(dir, useFile)); info == nil {
-		return false, nil
+		return nil
 	}
-	return readStop(dir).How != "", writeStop(dir, newStop(""))
+	return writeStop(dir, newStop(""))
 }
 
 func readStop(dir string) (s stop) {
@@ -115,7 +113,6 @@ func (b *brake) close() {
 	if b.halt != nil {
 		b.halt(nil)
 	}
-	_ = os.Chtimes(b.use.Path(), time.Time{}, time.Now())
 	_ = b.use.Close()
 }
 
@@ -125,21 +122,23 @@ func (b *brake) mind(seat platform.Seat) {
 	b.seat = seat
 }
 
-// watch returns a context that ends at a stop, or when the brake is closed.
+// watch returns a context that ends at a stop in the home folder, or when the brake is closed.
 func (b *brake) watch(ctx context.Context) (context.Context, func()) {
 	const every = 20 * time.Millisecond // a file sends no event that is the same on every system
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	ctx, halt := context.WithCancelCause(ctx)
 	b.halt = halt
+	began := time.Now()
+	_ = os.Chtimes(b.use.Path(), time.Time{}, began) // the lock still tells
 	go func() {
 		for ticks := time.Tick(every); ; {
 			select {
 			case <-ctx.Done():
 				return
 			case <-ticks:
-				if err := b.check(); err != nil {
-					halt(err)
+				if said := readStop(b.home); said.How != "" && said.At > began.UnixNano() {
+					halt(said.err())
 				}
 			}
 		}
@@ -164,18 +163,19 @@ func (b *brake) pull(cause error) {
 // check fails while the tools are stopped.
 func (b *brake) check() error {
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	said, noted := readStop(b.home), stop{}
-	if b.seat != nil {
-		noted = readNote[stop](b.seat, stopNote)
-	}
-	switch {
-	case b.isClosed:
+	seat, isClosed := b.seat, b.isClosed
+	b.mu.Unlock()
+	if isClosed {
 		return errWithdrawn()
-	case said.How != "":
-		return said.err()
-	case noted.At > said.At:
-		return noted.err()
+	}
+	last := readStop(b.home)
+	if seat != nil {
+		if noted := readNote[stop](seat, stopNote); noted.At > last.At {
+			last = noted
+		}
+	}
+	if last.How != "" {
+		return last.err()
 	}
 	return nil
 }

@@ -59,6 +59,7 @@ type Desk struct {
 	trust   *trusting
 	// toLaunch and toJoin are what the person has named, and is not open yet.
 	toLaunch, toJoin []string
+	hasMissed        bool
 	seat             seat
 	journal          journal
 	view             view
@@ -100,6 +101,7 @@ func (d *Desk) Call(ctx context.Context, name string, arguments json.RawMessage,
 	outcome, err := (&call{Desk: d, caller: caller}).carryOut(stoppable, do)
 	d.rest()
 	if err != nil {
+		d.view.HasActed = false
 		err = d.explain(ctx, stoppable, err)
 	}
 	return d.answer(tool, outcome, err)
@@ -159,7 +161,7 @@ func (c *call) carryOut(ctx context.Context, do deed) (r result, err error) {
 	if c.caller.Approve != nil {
 		c.policy.Ask = c.ask
 	}
-	defer c.noteCovers()
+	defer c.shareCovers()()
 	return do(c, ctx)
 }
 

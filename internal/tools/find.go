@@ -45,6 +45,9 @@ type finding struct {
 }
 
 func (c *call) findElement(ctx context.Context, in description) (result, error) {
+	if err := c.survey(ctx); err != nil {
+		return nil, err
+	}
 	found, err := c.find(ctx, in.target())
 	r := &struct {
 		status
@@ -66,9 +69,15 @@ func (c *call) clickElement(ctx context.Context, in description) (result, error)
 		*effect
 		finding
 	}{effectOf(action.NotSent), finding{Method: notFound}}
-	err := c.batch.onCourse()
+	err := c.survey(ctx)
+	if err == nil {
+		err = cmp.Or(c.batch.onCourse(), c.namesFit())
+	}
 	if err == nil {
 		r.finding, err = c.find(ctx, in.target())
+	}
+	if err == nil && r.match.Element == nil {
+		err = c.batch.takesPoints()
 	}
 	if err != nil {
 		return r, err
@@ -87,7 +96,7 @@ func (c *call) clickElement(ctx context.Context, in description) (result, error)
 // find tries the cheapest sense first. It is an observation, so that what it finds has an id.
 func (c *call) find(ctx context.Context, t action.Target) (found finding, err error) {
 	found.Method = notFound
-	if found.frame, err = c.lookAtFront(ctx); err != nil || found.frame.Window.ID == 0 {
+	if found.frame, err = c.lookAt(ctx, c.front); err != nil || found.frame.Window.ID == 0 {
 		return found, cmp.Or(err, errNoWindow())
 	}
 	var by method

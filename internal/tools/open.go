@@ -3,8 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
+	"reflect"
+	"slices"
 
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/platform"
 )
 
 // prepare fails while the tools are stopped. Otherwise it opens the desktop, and what the person has named, unless that is done.
@@ -17,32 +20,17 @@ func (c *call) prepare(ctx context.Context) error {
 	if err := c.brake.check(); err != nil {
 		return err
 	}
-	for len(c.toLaunch) > 0 {
-		next := c.toLaunch[:1]
-		if err := c.beginNamed(ctx); err != nil {
-			return err
-		}
-		c.toLaunch = c.toLaunch[1:] // even one that fails may have started
-		if err := c.openNamed(ctx, next, nil); err != nil {
-			return err
-		}
-	}
-	if len(c.toJoin) == 0 {
-		return nil
-	}
-	if err := c.beginNamed(ctx); err != nil {
+	if err := c.launchNamed(ctx); err != nil {
 		return err
 	}
-	if err := c.openNamed(ctx, nil, c.toJoin); err != nil {
-		return err
-	}
-	c.toJoin = nil
-	return nil
+	return c.joinNamed(ctx)
 }
 
 func (c *call) open(ctx context.Context) error {
-	if err := c.brake.check(); err != nil {
-		return err
+	if c.config.Private { // any other may have a later word than the home folder's
+		if err := c.brake.check(); err != nil {
+			return err
+		}
 	}
 	opened, err := c.config.Open(ctx)
 	if err != nil {
@@ -51,8 +39,7 @@ func (c *call) open(ctx context.Context) error {
 	c.brake.mind(opened)
 	c.trust = newTrusting(opened, c.config.Private)
 	c.desktop = secret.NewVeil(c.trust, c.secrets)
-	c.desktop.Restore(readNote[secret.Covers](opened, coversNote))
-	c.toLaunch, c.toJoin = c.config.Task.Launch, c.config.Task.Windows
+	c.toLaunch, c.toJoin, c.hasMissed = c.config.Task.Launch, c.config.Task.Windows, false
 	c.roster = readNote[roster](opened, rosterNote)
 	if c.config.OneCall {
 		c.view = readNote[view](opened, viewNote)
@@ -60,30 +47,84 @@ func (c *call) open(ctx context.Context) error {
 	return nil
 }
 
-func (c *call) beginNamed(ctx context.Context) error {
+func (c *call) launchNamed(ctx context.Context) error {
+	for len(c.toLaunch) > 0 {
+		if err := c.survey(ctx); err != nil {
+			return err
+		}
+		if err := c.takeSeat(); err != nil {
+			return err
+		}
+		next := c.toLaunch[:1]
+		c.toLaunch = c.toLaunch[1:] // even one that fails may have started
+		if err := c.ws.Open(ctx, next, nil); err != nil {
+			return err
+		}
+		stack, _ := c.ws.Stack(ctx) // the call meets the same error
+		c.trust.admit(c.ws.Own(stack)...)
+		c.view.Scene, c.view.Focus = nil, nil // the person has said where to work
+	}
+	return nil
+}
+
+// joinNamed tells once of a window that is not there, and then goes on without it until it comes.
+func (c *call) joinNamed(ctx context.Context) error {
+	if len(c.toJoin) == 0 {
+		return nil
+	}
 	if err := c.survey(ctx); err != nil {
 		return err
 	}
-	return c.takeSeat()
+	var named []platform.Window
+	var missing []string
+	var missed error
+	for _, title := range c.toJoin {
+		if w, err := c.ws.Find(ctx, title); err != nil {
+			missing, missed = append(missing, title), err
+		} else {
+			named = append(named, w)
+		}
+	}
+	c.trust.admit(named...)
+	c.toJoin = missing
+	if c.hasMissed {
+		return nil
+	}
+	if missed != nil {
+		c.hasMissed = true
+		return missed
+	}
+	return c.bringForward(ctx, named)
 }
 
-func (c *call) openNamed(ctx context.Context, launch, windows []string) error {
-	if err := c.ws.Open(ctx, launch, windows); err != nil {
-		return err
+// bringForward leaves the windows as they are if one of those named is in front, since each call from a shell names them again.
+func (c *call) bringForward(ctx context.Context, named []platform.Window) error {
+	if !slices.ContainsFunc(named, func(w platform.Window) bool { return w.ID == c.front.ID || w.ID == c.front.Owner }) {
+		if err := c.takeSeat(); err != nil {
+			return err
+		}
+		if err := c.ws.Enter(ctx, named[len(named)-1]); err != nil {
+			return err
+		}
+		if err := c.survey(ctx); err != nil {
+			return err
+		}
 	}
-	stack, err := c.ws.Stack(ctx)
-	c.trust.admit(c.ws.Own(stack))
-	c.view.Scene, c.view.Focus = nil, nil // the person has said where to work
-	return err
+	isOfApp := func(w placed) bool { return w.ID == c.view.Scene.Front && w.PID == c.front.PID }
+	if c.view.Scene != nil && !isDialog(c.front) && !slices.ContainsFunc(c.view.Scene.Windows, isOfApp) {
+		c.view = view{Shot: c.view.Shot} // the person has said where to work
+	}
+	return nil
 }
 
-// noteCovers lets a later process hide the secrets that this one has typed.
-func (c *call) noteCovers() {
-	if c.secrets.IsEmpty() {
-		return
-	}
-	if covers := c.desktop.Covers(); len(covers.Fields)+len(covers.Areas) > 0 {
-		_ = writeNote(c.desktop, coversNote, covers) // a desktop that is gone shows nothing
+// shareCovers takes over where other processes have typed secrets, and at the end of the call tells them of ours.
+func (c *call) shareCovers() (end func()) {
+	noted := readNote[secret.Covers](c.desktop, coversNote)
+	c.desktop.Restore(noted)
+	return func() {
+		if covers := c.desktop.Covers(); len(covers.Areas)+len(covers.Fields)+len(noted.Areas) > 0 && !reflect.DeepEqual(covers, noted) {
+			_ = writeNote(c.desktop, coversNote, covers) // a desktop that is gone shows nothing
+		}
 	}
 }
 

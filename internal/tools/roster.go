@@ -1,12 +1,15 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
@@ -36,8 +39,8 @@ func (c *call) enlist(f *som.Frame, more ...*som.Element) (map[*som.Element]int,
 			continue
 		}
 		t := traitOf(f, e)
-		if i := slices.IndexFunc(known, t.is); i >= 0 {
-			t.ID = known[i].ID
+		if i := slices.IndexFunc(known, func(old trait) bool { return old.is(f, e) }); i >= 0 {
+			t.ID, t.Row, t.Card = known[i].ID, cmp.Or(t.Row, known[i].Row), cmp.Or(t.Card, known[i].Card)
 			known = slices.Delete(known, i, i+1)
 		} else {
 			next.LastID++
@@ -80,22 +83,38 @@ func (r roster) element(f *som.Frame, id int) (*som.Element, error) {
 	if err != nil {
 		return nil, err
 	}
-	stale := fault.New(fault.StaleSnapshot, "element %d is no longer in sight, or has changed", id)
-	for _, e := range f.Where(func(e *som.Element) bool {
-		return e.Visible() && (e.Ref == was.Ref || e.Bounds == was.bounds() && e.Role == was.Role)
-	}) {
-		if was.is(traitOf(f, e)) {
-			return e, nil
-		}
-		stale = stale.WithEvidence("in its place is " + e.String())
-	}
-	switch {
+	e, fate := was.in(f)
+	switch stale := fault.New(fault.StaleSnapshot, "element %d %s", id, fate); {
+	case e != nil:
+		return e, nil
 	case f.Window.ID != r.Window:
 		return nil, stale.WithEvidence(excerpt.Quote(f.Window.Title, 80) + " is in front of its window")
 	case f.Gap == platform.Hung:
 		return nil, fault.New(fault.AppHung, "%s", f.Gap)
+	default:
+		return nil, stale
 	}
-	return nil, stale
+}
+
+// followTyping keeps the ids of a page whose address has changed only by what the caller has typed, as under a search box.
+func (c *call) followTyping(outcome gate.Outcome) {
+	a := outcome.Action
+	if a.Verb != action.Type && a.Verb != action.SetValue || strings.Contains(a.Text, "\n") || outcome.Left == nil || outcome.Left.Focused() == nil {
+		return
+	}
+	field := outcome.Left.Focused()
+	for _, before := range outcome.From.Where(func(e *som.Element) bool { return e.Ref == field.Ref }) {
+		was, now := documentOf(outcome.From, before), documentOf(outcome.Left, field)
+		if path, _, hasQuery := strings.Cut(now, "?"); !hasQuery || was == now || was != path && !strings.HasPrefix(was, path+"?") {
+			return
+		}
+		for i, t := range c.roster.Entries {
+			if t.Document == digestOf(was) {
+				c.roster.Entries[i].Document = digestOf(now)
+			}
+		}
+		_ = writeNote(c.desktop, rosterNote, c.roster) // or else the next process finds them stale
+	}
 }
 
 // aimAt returns a target for an element, and gives it a mark in the frame for that.

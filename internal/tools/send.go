@@ -51,7 +51,7 @@ func overall(effects []action.Effect) action.Effect {
 }
 
 func (c *call) send(ctx context.Context, planned *som.Frame, a action.Action) (*effect, error) {
-	return c.sendOrder(ctx, gate.Order{Action: a, Planned: planned})
+	return c.sendOrder(ctx, gate.Order{Action: a, Planned: planned, StillFits: stillMeans(planned, a)})
 }
 
 var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
@@ -73,6 +73,8 @@ func (c *call) sendOrder(ctx context.Context, order gate.Order) (*effect, error)
 	} else if ctx.Err() == nil && c.survey(ctx) == nil {
 		r.ForegroundTitle = new(c.front.Title)
 		c.accept(outcome.Left)
+		c.view.HasActed = true
+		c.followTyping(outcome)
 		c.batch.note(outcome)
 	}
 	return r, err
@@ -81,6 +83,9 @@ func (c *call) sendOrder(ctx context.Context, order gate.Order) (*effect, error)
 func (c *call) readyFor(a action.Action) error {
 	if err := a.Validate(); err != nil {
 		return err
+	}
+	if a.Verb.Acts() && c.batch != nil && c.batch.astray == action.TextLost { // whatever follows may send it off
+		return c.batch.onCourse()
 	}
 	if a.Verb.Acts() && !c.config.Task.DryRun {
 		if err := c.takeSeat(); err != nil {

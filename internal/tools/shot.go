@@ -93,7 +93,7 @@ func (c *call) shoot(f *som.Frame, in shotArguments) (_ picture, jpeg []byte, er
 	if err != nil {
 		return p, nil, err
 	}
-	c.view.Shot = &shot{Area: made.Area, Size: made.Size, Scene: c.scene(), Marks: traitsOf(f, marked(f)), Shades: shadesOf(f.Pixels, made.Area, cellOf(made.Area))}
+	c.view.Shot = &shot{Area: made.Area, Size: made.Size, Scene: c.scene(), Controls: traitsOf(f, controlsOf(f)), Shades: shadesOf(f.Pixels, made.Area, cellOf(made.Area))}
 	p.Width, p.Height, p.Quality = made.Size.X, made.Size.Y, made.Quality
 	p.Origin, p.Scale = [2]int{made.Area.Min.X, made.Area.Min.Y}, float64(made.Area.Dx())/float64(made.Size.X)
 	return p, made.Data, nil
@@ -101,10 +101,10 @@ func (c *call) shoot(f *som.Frame, in shotArguments) (_ picture, jpeg []byte, er
 
 // A shot is enough of a picture to tell whether a point still means what it did there.
 type shot struct {
-	Area  image.Rectangle
-	Size  image.Point
-	Scene *scene
-	Marks []trait
+	Area     image.Rectangle
+	Size     image.Point
+	Scene    *scene
+	Controls []trait
 	// Shades has the mean grey of each cell of Area, row by row.
 	Shades []byte
 }
@@ -139,6 +139,9 @@ func (c *call) clickScaled(ctx context.Context, in point) (result, error) {
 	if !isInside {
 		return nil, fault.New(fault.Usage, "x and y: %v is outside the last picture, which is %d by %d", in.at(), s.Size.X, s.Size.Y)
 	}
+	if err := c.batch.takesPoints(); err != nil {
+		return nil, err
+	}
 	frame, err := c.lookAtPoint(ctx, p, s.Scene)
 	if err == nil {
 		err = s.stillShows(ctx, c.desktop, frame, p)
@@ -153,10 +156,10 @@ func (c *call) clickScaled(ctx context.Context, in point) (result, error) {
 func (s *shot) stillShows(ctx context.Context, screen platform.Screen, now *som.Frame, p image.Point) error {
 	stale := fault.New(fault.StaleScreenshot, "what was at that point of the screenshot has changed")
 	window := s.Scene.at(p).ID
-	if slices.ContainsFunc(s.Marks, func(t trait) bool { return t.Window == window }) {
-		was, wasControl := innermost(s.Marks, window, p)
-		is, isControl := innermost(traitsOf(now, marked(now)), window, p)
-		if wasControl != isControl || wasControl && !was.is(is) {
+	if slices.ContainsFunc(s.Controls, func(t trait) bool { return t.Window == window }) {
+		was, wasControl := innermost(s.Controls, func(t trait) (image.Rectangle, bool) { return t.bounds(), t.Window == window && p.In(t.bounds()) })
+		is := controlAt(now, window, p)
+		if wasControl != (is != nil) || wasControl && !was.is(now, is) {
 			return stale
 		}
 		if wasControl && (was.Name != 0 || was.Role == platform.RoleTextbox) {
@@ -192,11 +195,21 @@ func (s *shot) differsIn(patch *image.RGBA) bool {
 	return differing > tolerated
 }
 
-func innermost(traits []trait, window platform.WindowID, p image.Point) (found trait, isFound bool) {
-	for _, t := range traits {
-		isArea := (&som.Element{Element: platform.Element{Role: t.Role}}).IsArea()
-		if t.Window == window && p.In(t.bounds()) && !isArea && (!isFound || t.bounds().In(found.bounds())) {
-			found, isFound = t, true
+// controlsOf leaves out the lists and pages, in which one point is not as good as another.
+func controlsOf(f *som.Frame) []*som.Element {
+	return slices.DeleteFunc(marked(f), (*som.Element).IsArea)
+}
+
+func controlAt(f *som.Frame, window platform.WindowID, p image.Point) *som.Element {
+	e, _ := innermost(controlsOf(f), func(e *som.Element) (image.Rectangle, bool) { return e.Bounds, e.Window == window && p.In(e.Bounds) })
+	return e
+}
+
+func innermost[T any](all []T, boxOf func(T) (box image.Rectangle, counts bool)) (found T, isFound bool) {
+	var least image.Rectangle
+	for _, each := range all {
+		if box, counts := boxOf(each); counts && (!isFound || box.In(least)) {
+			found, least, isFound = each, box, true
 		}
 	}
 	return found, isFound

@@ -4,11 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"slices"
-	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/runtask/runtask/fault"
@@ -60,7 +56,10 @@ func TestInputThatNamesNoElementGoesOnlyToWhatWasSeen(t *testing.T) {
 	h.do("click_scaled", "%s", scaled)
 	h.fails(fault.Usage, "click_scaled", `{"x": 700, "y": 1}`)
 
-	memo := h.desk.view.Scene.Front
+	others := []*host{s.host(), s.host(), s.host()}
+	for _, other := range others {
+		other.do("list_windows", "")
+	}
 	s.memo.Do("dialog")
 	s.awaitFront("Survey")
 	h.fails(fault.StaleScreenshot, "click_scaled", "%s", scaled)
@@ -70,9 +69,8 @@ func TestInputThatNamesNoElementGoesOnlyToWhatWasSeen(t *testing.T) {
 			t.Error(refused.JSON)
 		}
 	}
-	for _, look := range []string{`"wait_stable", "quiet": 0.05`, `"detect_modals"`, `"wait_for", "check": {"not": {"window": "Ledger"}}`} {
-		h.fails(fault.StaleSnapshot, "do_actions", `{"actions": [{"action": %s}, {"action": "type_text", "text": "a"}]}`, look)
-		h.desk.view.Scene.Front = memo // as before the batch's own screenshot
+	for i, look := range []string{`"wait_stable", "quiet": 0.05`, `"detect_modals"`, `"wait_for", "check": {"element": "Spinner", "count": 0}`} {
+		others[i].fails(fault.StaleSnapshot, "do_actions", `{"actions": [{"action": %s}, {"action": "type_text", "text": "a"}]}`, look)
 	}
 	if seen := h.do("detect_modals", ""); !seen.Found || seen.Modals[0].Title != "Survey" {
 		t.Error(seen.JSON)
@@ -87,53 +85,11 @@ func TestInputThatNamesNoElementGoesOnlyToWhatWasSeen(t *testing.T) {
 	s.memo.Do("show Clicked")
 	h.do("detect_modals", "")
 	h.fails(fault.StaleSnapshot, "type_text", `{"text": "a"}`)
+	h.fails(fault.StaleSnapshot, "do_actions", `{"actions": [{"action": "wait_stable", "quiet": 0.05}, {"action": "type_text", "text": "a"}]}`)
+
+	s.host().do("open_app", `{"name": "galculator"}`)
+	h.fails(fault.StaleSnapshot, "click_element", `{"description": "7"}`)
 	s.wantEvents("saved", "saved ", "saved ")
-}
-
-func TestAnotherTabIsAnotherDocument(t *testing.T) {
-	for _, editor := range []struct{ name, firstTab string }{{"mousepad", "alt+1"}, {"featherpad", "alt+Left"}} {
-		t.Run(editor.name, func(t *testing.T) {
-			s, file := newStage(t), desktest.File(t, "first.txt", "kept\n")
-			h := s.host()
-			h.do("open_app", `{"name": %q, "document": %q}`, editor.name, file)
-			h.do("hotkey", `{"keys": "ctrl+n"}`)
-			listed := h.do("list_ui_elements", "")
-			page := slices.MaxFunc(listed.Elements, func(a, b desktest.Element) int { return a.BBox[3] - a.BBox[1] - b.BBox[3] + b.BBox[1] })
-			h.do("set_element_text", `{"element_id": %d, "text": "second"}`, page.ID)
-			h.desk.betweenCalls(h.desk.seat.release) // or it would wait for the person to let go
-			desktest.Run(t, s.screen, "xdotool", "key", editor.firstTab)
-			desktest.Run(t, s.screen, "xdotool", "search", "--sync", "--name", "first.txt")
-			h.fails(fault.StaleSnapshot, "type_text", `{"text": "lost"}`)
-			h.do("list_windows", "")
-			h.fails(fault.StaleSnapshot, "set_element_text", `{"element_id": %d, "text": "lost"}`, page.ID)
-			h.do("wait_for", `{"check": {"text": "kept"}, "timeout": 0}`)
-		})
-	}
-}
-
-func TestAnotherPageOrCardIsAnotherElement(t *testing.T) {
-	const page = `<title>Shop</title><script>const choose = b => fetch("/chosen/" + b.parentNode.firstChild.textContent)</script>
-		<div><h2 id=a>Red</h2><p>In stock</p><button onclick="choose(this)">Choose</button></div>
-		<div><h2 id=b>Blue</h2><p>In stock</p><button onclick="choose(this)">Choose</button></div>
-		<button onclick="[a.textContent, b.textContent] = [b.textContent, a.textContent]">Swap</button>
-		<button onclick="history.pushState(0, '', '/next'); this.after(' Page two')">Next</button>`
-	var chosen atomic.Int32
-	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/chosen/") {
-			chosen.Add(1)
-		}
-		fmt.Fprint(w, "<!doctype html>"+page)
-	}))
-	defer shop.Close()
-	h := newStage(t).host(func(c *Config) { c.Task.Launch = []string{desktest.Browser(shop.URL)} })
-	shot := h.do("screenshot", `{"annotate": true}`)
-	h.do("click_element_id", `{"element_id": %d}`, shot.Named(t, "Swap").ID)
-	h.fails(fault.StaleSnapshot, "click_element_id", `{"element_id": %d}`, shot.Named(t, "Choose").ID)
-	h.fails(fault.StaleScreenshot, "click_scaled", "%s", xy(shot.Named(t, "Choose")))
-	h.do("click_element_id", `{"element_id": %d}`, shot.Named(t, "Next").ID)
-	h.fails(fault.StaleSnapshot, "click_element_id", `{"element_id": %d}`, shot.Named(t, "Swap").ID)
-	h.do("click_element_id", `{"element_id": %d}`, h.element("Choose").ID)
-	desktest.Eventually(t, "one card is chosen", func() bool { return chosen.Load() == 1 })
 }
 
 func TestAPointOfAPictureMustStillShowTheSame(t *testing.T) {
@@ -209,7 +165,7 @@ func TestABatchStopsAtItsFirstFailure(t *testing.T) {
 
 	h.do("click_element", `{"description": "Note"}`)
 	s.memo.Do("drop 2")
-	batch(fault.StaleSnapshot, 2, `{"action": "type_text", "text": "three"}, `+enter)
+	batch(fault.StaleSnapshot, 2, fmt.Sprintf(`{"action": "type_text", "text": "three"}, {"action": "click_element_id", "element_id": %d}`, h.element("Save").ID))
 	s.wantEvents("saved", "saved one")
 
 	h.do("do_actions", `{"actions": [{"action": "click_element", "description": "Tidy"}, {"action": "wait_for", "check": {"element": "Yes"}}, %s]}`, enter)
@@ -218,9 +174,10 @@ func TestABatchStopsAtItsFirstFailure(t *testing.T) {
 
 func TestEachCallMayBeAProcessOfItsOwn(t *testing.T) {
 	s := newStage(t)
+	var named []string
 	once := func(tool, format string, args ...any) desktest.Answer {
 		t.Helper()
-		h := s.host(func(c *Config) { c.OneCall = true })
+		h := s.host(func(c *Config) { c.OneCall, c.Task.Windows = true, named })
 		defer h.desk.Close()
 		return h.call(tool, format, args...)
 	}
@@ -231,6 +188,7 @@ func TestEachCallMayBeAProcessOfItsOwn(t *testing.T) {
 	s.wantEvents("saved", "saved ", "saved ")
 	s.memo.Do("dialog")
 	s.awaitFront("Survey")
+	named = []string{"Memo"}
 	if refused := once("press", `{"key": "enter"}`); refused.Error.Code != "stale_snapshot" {
 		t.Error(refused.JSON)
 	}

@@ -23,9 +23,9 @@ func TestAStopLastsUntilThePersonResumes(t *testing.T) {
 	s := newStage(t)
 	h := s.hostInMemo()
 	esc := func() { desktest.Run(t, s.screen, "xdotool", "key", "Escape") }
-	stopOnDisplay, resumeOnDisplay := func() { _ = StopOn(s.screen) }, func() { _, _ = ResumeOn(s.screen) }
-	stopInHome, resumeInHome := func() { _, _ = StopIn(s.home) }, func() { _, _ = ResumeIn(s.home) }
-	for _, way := range [][2]func(){{esc, resumeOnDisplay}, {stopOnDisplay, resumeInHome}, {stopInHome, resumeInHome}, {stopOnDisplay, resumeOnDisplay}} {
+	stopOnDisplay, resumeOnDisplay := func() { _ = StopOn(s.screen) }, func() { _ = ResumeOn(s.screen) }
+	stopInHome, resumeInHome := func() { _, _ = StopIn(s.home) }, func() { _ = ResumeIn(s.home) }
+	for _, way := range [][2]func(){{esc, resumeOnDisplay}, {stopOnDisplay, resumeInHome}, {stopInHome, resumeInHome}, {stopInHome, resumeOnDisplay}} {
 		way[0]()
 		h.awaitStop()
 		h.fails(fault.Cancelled, "click_element", `{"description": "Save"}`)
@@ -59,15 +59,18 @@ func TestAStopEndsTheCallThatIsUnderWay(t *testing.T) {
 		<-ctx.Done()
 	}}
 	h := s.hostInMemo(withModel(script))
+	ended := make(chan Answer, 1)
 	go func() {
-		desktest.Eventually(t, "typing has begun", func() bool { return len(s.memo.Events("key")) > 0 })
-		_, _ = StopIn(s.home)
+		items := `{"actions": [{"action": "type_text", "text": "` + strings.Repeat("a", 20_000) + `"}, {"action": "press", "key": "enter"}]}`
+		ended <- h.desk.Call(t.Context(), "do_actions", []byte(items), Caller{})
 	}()
-	cut := h.fails(fault.Cancelled, "do_actions", `{"actions": [{"action": "type_text", "text": %q}, {"action": "press", "key": "enter"}]}`, strings.Repeat("a", 20_000))
-	if s.wantEvents("saved"); cut.Effect != "unknown" {
+	desktest.Eventually(t, "typing has begun", func() bool { return len(s.memo.Events("key")) > 0 })
+	_, _ = StopIn(s.home)
+	if cut := desktest.ParseAnswer(t, (<-ended).JSON); cut.Error.Code != "cancelled_by_user" || cut.Effect != "unknown" {
 		t.Error(cut.JSON)
 	}
-	_, _ = ResumeIn(s.home)
+	s.wantEvents("saved")
+	_ = ResumeIn(s.home)
 
 	h.fails(fault.Cancelled, "run_task", `{"goal": "Think long"}`)
 	h.fails(fault.Cancelled, "list_windows", "")
@@ -108,8 +111,7 @@ func TestWhatWasNamedIsStartedOnce(t *testing.T) {
 	s := newStage(t)
 	h := s.host(func(c *Config) { c.Task.Launch, c.Task.Windows = []string{s.memo.Command}, []string{"Ledger"} })
 	h.fails(fault.NotFound, "list_windows", "")
-	h.fails(fault.NotFound, "list_windows", "")
-	if open := s.host().do("list_windows", ""); len(open.Windows) != 1 {
+	if open := h.do("list_windows", ""); len(open.Windows) != 1 {
 		t.Error(open.JSON)
 	}
 }

@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"cmp"
 	"hash/fnv"
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +21,7 @@ type trait struct {
 	Role   platform.Role
 	Box    trace.Box
 	Name   digest
-	// Row and Card tell it from its namesakes, where it has any. Document is what it is part of, or shows.
+	// Row or Card is a text that told it from its namesakes, if it had any. Document is what it is part of, or shows.
 	Row, Card, Document digest
 }
 
@@ -51,23 +53,37 @@ func traitsOf(f *som.Frame, elements []*som.Element) (traits []trait) {
 	return traits
 }
 
-// cardOf returns the last few texts before an element that has namesakes. A browser leaves the box around a card out of its tree.
-func cardOf(f *som.Frame, e *som.Element) string {
-	const mostTexts = 3
-	isNamesake := func(other *som.Element) bool { return other != e && other.Role == e.Role && other.Name == e.Name }
-	if e.Name == "" || e.Near != "" || len(f.Where(isNamesake)) == 0 {
-		return ""
-	}
-	var texts []string
+// textsBefore returns the last few since the namesake before an element, which is as near as a browser's tree comes to a card.
+func textsBefore(f *som.Frame, e *som.Element) (texts []string) {
+	const most = 8
 	for i := range f.Elements {
 		switch other := &f.Elements[i]; {
 		case other == e:
-			return strings.Join(texts[max(0, len(texts)-mostTexts):], "\n")
-		case isNamesake(other):
+			return texts[max(0, len(texts)-most):]
+		case other.Role == e.Role && other.Name == e.Name:
 			texts = nil
-		case other.Role == platform.RoleText && other.Name != "" && other.Name != e.Name:
-			texts = slices.Compact(append(texts, restless.ReplaceAllString(other.Name, "")))
+		case other.Role == platform.RoleText && other.Name != "" && other.Name != e.Name && !ticking.MatchString(other.Name):
+			texts = slices.Compact(append(texts, other.Name))
 		}
+	}
+	return nil
+}
+
+var ticking = regexp.MustCompile(`\d:\d\d:\d\d`)
+
+// cardOf returns the first of those texts that a neighbouring namesake lacks: mostly a heading, and not a count that the element changes.
+func cardOf(f *som.Frame, e *som.Element) string {
+	namesakes := f.Where(func(other *som.Element) bool { return other.Role == e.Role && other.Name == e.Name })
+	at := slices.Index(namesakes, e)
+	if e.Name == "" || e.Near != "" || len(namesakes) < 2 {
+		return ""
+	}
+	own, neighbours := textsBefore(f, e), textsBefore(f, namesakes[max(at-1, 1-at)])
+	if at == 0 { // the top of the page stands before it too
+		own = own[max(0, len(own)-len(neighbours)):]
+	}
+	if i := slices.IndexFunc(own, func(text string) bool { return !slices.Contains(neighbours, text) }); i >= 0 {
+		return own[i]
 	}
 	return ""
 }
@@ -98,10 +114,40 @@ func documentOf(f *som.Frame, e *som.Element) string {
 
 func (t trait) bounds() image.Rectangle { return image.Rect(t.Box[0], t.Box[1], t.Box[2], t.Box[3]) }
 
-// is goes by place only for the named parts of a list, for which some toolkits make a new object at each look.
-func (t trait) is(other trait) bool {
+// mayBe goes by place only for the named parts of a list, for which some toolkits make a new object at each look.
+func (t trait) mayBe(e *som.Element) bool {
 	remade := []platform.Role{platform.RoleItem, platform.RoleCell, platform.RoleRow, platform.RoleHeader}
-	isRemade := t.Box == other.Box && t.Name != 0 && slices.Contains(remade, t.Role)
-	return (t.Ref == other.Ref || isRemade) && t.Window == other.Window && t.Role == other.Role && t.Name == other.Name &&
-		!t.Row.contradicts(other.Row) && !t.Card.contradicts(other.Card) && !t.Document.contradicts(other.Document)
+	isRemade := t.bounds() == e.Bounds && t.Name != 0 && slices.Contains(remade, t.Role)
+	return (t.Ref == e.Ref || isRemade) && t.Window == e.Window && t.Role == e.Role
+}
+
+// changeIn says what keeps an element that may be the same from being so, or returns "". An app may use one object for another record.
+func (t trait) changeIn(f *som.Frame, e *som.Element) string {
+	isCard := func(text string) bool { return digestOf(text) == t.Card }
+	switch {
+	case t.Name != digestOf(e.Name):
+		return "has another name"
+	case t.Document.contradicts(digestOf(documentOf(f, e))):
+		return "is of another page, list or tab"
+	case t.Row != 0 && t.Row != digestOf(cmp.Or(e.Near, f.RowName(e))):
+		return "is in another row"
+	case t.Card != 0 && !slices.ContainsFunc(textsBefore(f, e), isCard):
+		return "stands under another heading"
+	}
+	return ""
+}
+
+func (t trait) is(f *som.Frame, e *som.Element) bool { return t.mayBe(e) && t.changeIn(f, e) == "" }
+
+// in finds the element in a later frame, or says what has become of it.
+func (t trait) in(f *som.Frame) (_ *som.Element, fate string) {
+	fate = "is no longer in sight"
+	for _, e := range f.Where(func(e *som.Element) bool { return e.Visible() && t.mayBe(e) }) {
+		change := t.changeIn(f, e)
+		if change == "" {
+			return e, ""
+		}
+		fate = change + " now: " + e.String()
+	}
+	return nil, fate
 }

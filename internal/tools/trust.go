@@ -79,7 +79,7 @@ func (t *trusting) judge(w platform.Window, open []platform.Window) bool {
 	return true
 }
 
-func (t *trusting) admit(windows []platform.Window) {
+func (t *trusting) admit(windows ...platform.Window) {
 	for _, w := range windows {
 		t.verdicts[appOf(w)] = true
 	}

@@ -119,8 +119,8 @@ func (c *call) waitStable(ctx context.Context, in struct {
 			return nil, err
 		}
 	}
+	c.acceptLateEffects()
 	r.unmet, r.ForegroundTitle = !r.Stable, c.witness(nil)
-	c.view.Focus = nil // wherever it has come to rest
 	return r, nil
 }
 
