@@ -13,11 +13,12 @@ test: lint test-python
 	CGO_ENABLED=1 go build -race ./internal/desktest
 	CGO_ENABLED=1 $(GO_TEST) -race ./platform/...
 
-# The tests import the client as pip has installed it.
-test-python: build
+# The tests import the client as pip has installed it. Their binary shares the Go tests' compiled packages, as that of `build` would not.
+test-python:
 	@scripts/install.sh test
+	go build -o .tools/run-task ./cmd/run-task
 	.tools/python/bin/pip install -q --no-index --no-build-isolation --force-reinstall ./clients/python
-	RUN_TASK_BIN=$(CURDIR)/bin/run-task .tools/python/bin/python -B -m pytest -q clients/python
+	RUN_TASK_BIN=$(CURDIR)/.tools/run-task .tools/python/bin/python -B -m pytest -q clients/python
 
 lint:
 	@scripts/install.sh test

@@ -89,6 +89,7 @@ func (h *mcpHost) want(answer desktest.Answer, holds func(desktest.Answer) bool)
 }
 
 func TestTheGoClientDrivesRealAppsThroughEveryTool(t *testing.T) {
+	t.Parallel()
 	form, memo := desktest.ServeForm(t), desktest.NewMemo(t, "Memo")
 	script := &desktest.Script{Replies: []string{"It is a memo.", desktest.Batch(`"action": "click", "target": "Save"`, `"action": "done", "text": "Saved"`)}}
 	h := newMCPHost(t, fmt.Sprintf("aliases: {shop: %q, editor: Mousepad}", form.Browser("")),

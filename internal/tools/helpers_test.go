@@ -22,6 +22,7 @@ type stage struct {
 }
 
 func newStage(t *testing.T) stage {
+	t.Parallel()
 	return stage{t, desktest.Desktop(t), desktest.NewMemo(t, "Memo"), t.TempDir()}
 }
 
