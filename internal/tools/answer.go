@@ -90,14 +90,18 @@ func described(err error) *fault.Error {
 	return e
 }
 
-func (d *Desk) answer(tool Tool, r result, err error) Answer {
-	r = conclude(tool, r, err)
+func encode(r result) json.RawMessage {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(r) // results are plain data
+	return bytes.TrimSpace(data.Bytes())
+}
+
+func (d *Desk) answer(tool Tool, r result, err error) Answer {
+	r = conclude(tool, r, err)
 	s := r.head()
-	answer := Answer{JSON: d.secrets.RedactJSON(bytes.TrimSpace(data.Bytes())), Text: d.secrets.Redact(s.text), Picture: s.jpeg, Unmet: s.unmet}
+	answer := Answer{JSON: d.secrets.RedactJSON(encode(r)), Text: d.secrets.Redact(s.text), Picture: s.jpeg, Unmet: s.unmet}
 	if err != nil {
 		answer.Err = d.secrets.RedactError(described(err))
 	}

@@ -71,9 +71,9 @@ func (b *batch) takesPoints() error {
 
 type batchResult struct {
 	status
-	Effect     action.Effect `json:"effect"`
-	Results    []result      `json:"results"`
-	Screenshot *picture      `json:"screenshot,omitempty"`
+	Effect     action.Effect     `json:"effect"`
+	Results    []json.RawMessage `json:"results"`
+	Screenshot *picture          `json:"screenshot,omitempty"`
 }
 
 func (c *call) doActions(ctx context.Context, in struct {
@@ -94,7 +94,7 @@ func (c *call) doActions(ctx context.Context, in struct {
 		}
 		outcome = conclude(tool, outcome, err)
 		outcome.head().Step, outcome.head().Action = new(step), tool.Name
-		r.Results = append(r.Results, outcome)
+		r.Results = append(r.Results, encode(outcome)) // which lets go of its frames
 		if acted, ok := outcome.(interface{ came() action.Effect }); ok {
 			effects = append(effects, acted.came())
 		}

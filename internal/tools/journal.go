@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -34,7 +33,7 @@ type journal struct {
 func (c *call) runsDir() string { return filepath.Join(c.config.Home, "runs") }
 
 func (c *call) openJournal() error {
-	if len(c.journal.steps) >= stepsInRun && c.batch == nil {
+	if len(c.journal.steps) >= stepsInRun && (c.batch == nil || c.batch.planned == nil) { // the gate knows a batch's course
 		if err := c.journal.close(); err != nil {
 			return err
 		}
@@ -76,7 +75,7 @@ func (j *journal) close() error {
 	if j.trace == nil {
 		return nil
 	}
-	result := loop.Result{Status: loop.Completed, Verified: loop.Unverified, Summary: fmt.Sprintf("another agent took %d action(s)", len(j.steps))}
+	result := loop.Result{Status: loop.Completed, Verified: loop.Unverified, Summary: "another agent chose each step"}
 	if j.failure != nil {
 		result = loop.Unstarted(j.failure)
 		if result.Reason != loop.Denied && result.Reason != loop.Cancelled {
