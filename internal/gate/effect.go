@@ -57,7 +57,11 @@ func (g *Gate) compare(t *attempt) {
 
 // comparePixels tells of a change that shows in the picture alone, and makes it part of the screen's fingerprint.
 func (g *Gate) comparePixels(t *attempt) []string {
-	where := redrawn(t.before, t.after, t.at.Element)
+	aimedAt := t.at.Element
+	if t.Action.Target.IsZero() && t.before != nil { // Space lights the button that has the keyboard
+		aimedAt = t.before.Focused()
+	}
+	where := redrawn(t.before, t.after, aimedAt)
 	if where == "" {
 		return nil
 	}
