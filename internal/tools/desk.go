@@ -59,7 +59,6 @@ type Desk struct {
 	trust   *trusting
 	// toLaunch and toJoin are what the person has named, and is not open yet.
 	toLaunch, toJoin []string
-	hasMissed        bool
 	seat             seat
 	journal          journal
 	view             view

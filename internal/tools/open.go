@@ -39,7 +39,7 @@ func (c *call) open(ctx context.Context) error {
 	c.brake.mind(opened)
 	c.trust = newTrusting(opened, c.config.Private)
 	c.desktop = secret.NewVeil(c.trust, c.secrets)
-	c.toLaunch, c.toJoin, c.hasMissed = c.config.Task.Launch, c.config.Task.Windows, false
+	c.toLaunch, c.toJoin = c.config.Task.Launch, c.config.Task.Windows
 	c.roster = readNote[roster](opened, rosterNote)
 	if c.config.OneCall {
 		c.view = readNote[view](opened, viewNote)
@@ -62,13 +62,13 @@ func (c *call) launchNamed(ctx context.Context) error {
 		}
 		stack, _ := c.ws.Stack(ctx) // the call meets the same error
 		c.trust.admit(c.ws.Own(stack)...)
-		c.view.Scene, c.view.Focus = nil, nil // the person has said where to work
+		c.view = view{} // the person has said where to work
 	}
 	return nil
 }
 
-// joinNamed tells once of a window that is not there, and then goes on without it until it comes.
-func (c *call) joinNamed(ctx context.Context) error {
+// joinNamed looks only once, since a window that comes later may have chosen its own title.
+func (c *call) joinNamed(ctx context.Context) (missed error) {
 	if len(c.toJoin) == 0 {
 		return nil
 	}
@@ -76,22 +76,16 @@ func (c *call) joinNamed(ctx context.Context) error {
 		return err
 	}
 	var named []platform.Window
-	var missing []string
-	var missed error
 	for _, title := range c.toJoin {
 		if w, err := c.ws.Find(ctx, title); err != nil {
-			missing, missed = append(missing, title), err
+			missed = err
 		} else {
 			named = append(named, w)
 		}
 	}
 	c.trust.admit(named...)
-	c.toJoin = missing
-	if c.hasMissed {
-		return nil
-	}
+	c.toJoin = nil
 	if missed != nil {
-		c.hasMissed = true
 		return missed
 	}
 	return c.bringForward(ctx, named)
