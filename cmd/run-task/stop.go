@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -31,11 +32,13 @@ func newStopCommand(out *console) *cobra.Command {
 			for _, description := range stopped {
 				out.say("stopped %s", excerpt.Line(description))
 			}
-			if len(stopped) == 0 && !inHome.tools {
+			if inHome.tools {
+				out.say("stopped %s", allTools)
+			} else if len(stopped) == 0 {
 				out.say("nothing is running")
 			}
 			if inHome.tools || display.tools {
-				out.say("%s are refused until: run-task resume", allTools)
+				fmt.Fprintf(out, "hint: %s are refused until you run: run-task resume\n", allTools)
 			}
 		},
 	}
