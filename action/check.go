@@ -97,11 +97,6 @@ func (c Check) String() string {
 // NeedsModel reports whether the check costs a call to a model.
 func (c Check) NeedsModel() bool { return c.Looks != "" || c.Not != nil && c.Not.NeedsModel() }
 
-// Recognises reports whether the check, if it holds of a window, tells which window that is.
-func (c Check) Recognises() bool {
-	return c.Text != "" || c.Window != "" || c.Looks != "" || !c.Element.IsZero() && (c.Count == nil || *c.Count > 0)
-}
-
 // companions lists, for each kind of check, the keys that may go with it.
 var companions = map[string]string{
 	"text": "", "gone": "", "window": "", "looks": "", "not": "",

@@ -109,9 +109,13 @@ func (c *observeCommand) savePicture(frame *som.Frame) error {
 	if err != nil {
 		return err
 	}
-	data, err := convertFor(c.image, picture.Data)
+	return writePicture(c.image, picture.Data)
+}
+
+func writePicture(path string, data []byte) error {
+	data, err := convertFor(path, data)
 	if err == nil {
-		err = os.WriteFile(c.image, data, 0o600)
+		err = os.WriteFile(path, data, 0o600)
 	}
 	if err != nil {
 		return fault.New(fault.Usage, "cannot save the picture: %w", err)

@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,15 +47,8 @@ func newToolCommand(out *console) *cobra.Command {
 
 func listTools(out *console) {
 	for _, tool := range tools.All() {
-		schema := tool.Schema()
-		arguments := slices.Clone(schema.PropertyOrder)
-		for i, name := range arguments {
-			if !slices.Contains(schema.Required, name) {
-				arguments[i] += "?"
-			}
-		}
 		gist, _, _ := strings.Cut(strings.TrimSuffix(tool.Help, "."), ". ")
-		out.say("%s(%s)\n    %s.", tool.Name, strings.Join(arguments, ", "), gist)
+		out.say("%s\n    %s.", tool.Signature(), gist)
 	}
 }
 
@@ -104,12 +95,8 @@ func (c *toolCommand) run(ctx context.Context, out *console, name, arguments str
 // keepPicture adds the file's path to the answer. Where it fails, the answer still says what was done.
 func (c *toolCommand) keepPicture(answer *tools.Answer) {
 	path, _ := filepath.Abs(cmp.Or(c.image, filepath.Join(c.home, "screenshot.jpg")))
-	data, err := convertFor(path, answer.Picture)
-	if err == nil {
-		err = os.WriteFile(path, data, 0o600)
-	}
-	if err != nil {
-		answer.Err = cmp.Or(answer.Err, fault.New(fault.Usage, "cannot save the picture: %w", err))
+	if err := writePicture(path, answer.Picture); err != nil {
+		answer.Err = cmp.Or(answer.Err, fault.From(err))
 		return
 	}
 	quoted, _ := json.Marshal(path)

@@ -101,8 +101,10 @@ func (c *Checker) Of(ctx context.Context, f *som.Frame, check action.Check) (Ver
 // TellsOf reports whether a check that has just held says which window a frame is of.
 func (c *Checker) TellsOf(ctx context.Context, f *som.Frame, check action.Check) bool {
 	switch {
-	case !check.Recognises() || check.NeedsModel():
-		return check.Recognises()
+	case !workspace.Recognises(check):
+		return false
+	case check.NeedsModel():
+		return true
 	case check.Window != "":
 		return workspace.IsCalled(f.Window, check.Window)
 	}

@@ -85,7 +85,7 @@ func (g *Gate) prepareExact(ctx context.Context, t *attempt) (err error) {
 		_, err = g.Workspace.Find(ctx, a.Window)
 	case t.order.Replayed != nil:
 		err = t.order.Replayed.Ready(t.before)
-	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && (a.Guard == nil || !a.Guard.Recognises()):
+	case (a.Verb == action.Type || a.Verb == action.Press) && a.Target.IsZero() && (a.Guard == nil || !workspace.Recognises(*a.Guard)):
 		err = g.trail.nothingCameBetween(t.before.Window)
 	}
 	field := cmp.Or(t.at.Element, t.before.Focused())

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
 	"sync"
 	"time"
@@ -128,7 +127,7 @@ func (l *lines) receive(in io.Reader) {
 		}
 		isEnd = err != nil
 	}
-	for deadline := time.After(lastAnswers); len(l.unanswered()) > 0; {
+	for deadline := time.After(lastAnswers); l.isAnyOpen(); {
 		select {
 		case <-l.answered:
 		case <-deadline:
@@ -168,7 +167,7 @@ func (l *lines) deliver(line []byte) {
 
 // awaitPlace keeps calls in the order in which they were written. The SDK starts each on a goroutine of its own.
 func (l *lines) awaitPlace(id jsonrpc.ID) {
-	for l.unanswered()[id] {
+	for l.isOpen(id) {
 		select {
 		case <-l.answered:
 		case <-l.queued:
@@ -192,8 +191,14 @@ func (l *lines) refuse(line []byte, code int64, why string) {
 	fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, code, why)
 }
 
-func (l *lines) unanswered() map[jsonrpc.ID]bool {
+func (l *lines) isOpen(id jsonrpc.ID) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return maps.Clone(l.open)
+	return l.open[id]
+}
+
+func (l *lines) isAnyOpen() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.open) > 0
 }

@@ -129,10 +129,8 @@ func temperature(text string) (*float64, error) {
 func Save(path string, s Settings) error {
 	s.Version = version
 	text, err := yaml.Dump(s, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithCompactSeqIndent())
-	draft := path + ".new"
-	err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(draft, text, 0o600))
-	if err == nil {
-		err = os.Rename(draft, path)
+	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err == nil {
+		err = home.Replace(path, text)
 	}
 	if err != nil {
 		return fault.New(fault.Usage, "cannot write the config file: %w", err)

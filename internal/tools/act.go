@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
-	"strings"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
@@ -118,9 +117,14 @@ func (c *call) hover(ctx context.Context, in place) (result, error) {
 		return r, err
 	}
 	for _, w := range r.left.Shown {
-		if text := textOf(r.left, w); w.Kind == platform.Tooltip {
-			r.add("a tooltip shows" + strings.TrimSuffix(": "+excerpt.Quote(text, 300), `: ""`))
+		if w.Kind != platform.Tooltip {
+			continue
 		}
+		seen := "a tooltip shows"
+		if text := textOf(r.left, w); text != "" {
+			seen += ": " + excerpt.Quote(text, 300)
+		}
+		r.add(seen)
 	}
 	return r, err
 }

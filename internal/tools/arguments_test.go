@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -37,14 +36,7 @@ func TestEachArgumentHasOneType(t *testing.T) {
 func TestTheDocsHaveEveryToolAndEveryCode(t *testing.T) {
 	manual, _ := os.ReadFile("../../docs/tools.md")
 	for _, tool := range All() {
-		schema := tool.Schema()
-		arguments := slices.Clone(schema.PropertyOrder)
-		for i, name := range arguments {
-			if !slices.Contains(schema.Required, name) {
-				arguments[i] += "?"
-			}
-		}
-		if signature := "`" + tool.Name + "(" + strings.Join(arguments, ", ") + ")`"; !strings.Contains(string(manual), signature) {
+		if signature := "`" + tool.Signature() + "`"; !strings.Contains(string(manual), signature) {
 			t.Errorf("the manual lacks %s", signature)
 		}
 	}

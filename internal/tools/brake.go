@@ -77,12 +77,7 @@ func readStop(dir string) (s stop) {
 
 func writeStop(dir string, s stop) error {
 	text, _ := json.Marshal(s)
-	path := filepath.Join(dir, stopFile)
-	err := os.WriteFile(path+".new", text, 0o600)
-	if err == nil {
-		err = os.Rename(path+".new", path)
-	}
-	return home.Cannot("note the stop", err)
+	return home.Cannot("note the stop", home.Replace(filepath.Join(dir, stopFile), text))
 }
 
 // A brake ends the call that is under way when the person says stop, and refuses calls until they resume.

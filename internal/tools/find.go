@@ -116,8 +116,9 @@ func (c *call) find(ctx context.Context, t action.Target) (found finding, err er
 		if len(candidates) == 0 {
 			candidates = locate.Resembling(f, t)
 		}
-		ids, failure := c.enlist(f, candidates[:min(len(candidates), mostCandidates)]...)
-		found.Candidates = describeElements(f, candidates[:min(len(candidates), mostCandidates)], ids)
+		candidates = candidates[:min(len(candidates), mostCandidates)]
+		ids, failure := c.enlist(f, candidates...)
+		found.Candidates = describeElements(f, candidates, ids)
 		return found, cmp.Or(failure, err)
 	}
 	if err != nil {
@@ -197,10 +198,9 @@ func (c *call) readScreen(ctx context.Context, in struct {
 	if len(in.Question) > longestQuestion {
 		return nil, fault.New(fault.Usage, `argument "question" is limited to %d bytes`, longestQuestion)
 	}
-	if err := c.survey(ctx); err != nil || c.front.ID == 0 {
+	if err := c.adoptFront(ctx); err != nil || c.front.ID == 0 {
 		return nil, cmp.Or(err, errNoWindow())
 	}
-	c.ws.Adopt(c.front, c.stack)
 	frame, err := c.ws.Look(ctx)
 	if err != nil {
 		return nil, err

@@ -47,10 +47,9 @@ func (c *call) screenshot(ctx context.Context, in shotArguments) (result, error)
 }
 
 func (c *call) shootScreen(ctx context.Context, in shotArguments) (picture, []byte, error) {
-	if err := c.survey(ctx); err != nil {
+	if err := c.adoptFront(ctx); err != nil {
 		return picture{}, nil, err
 	}
-	c.ws.Adopt(c.front, c.stack)
 	frame, err := c.ws.Look(ctx)
 	if err != nil {
 		return picture{}, nil, err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -30,6 +31,18 @@ type deed func(*call, context.Context) (result, error)
 
 // Schema describes the tool's arguments.
 func (t Tool) Schema() *jsonschema.Schema { return schemaOf(t.arguments) }
+
+// Signature is such as "scroll(clicks, x?, y?)", where ? marks what may be left out.
+func (t Tool) Signature() string {
+	var names []string
+	for _, p := range parametersOf(t.arguments) {
+		if !p.isRequired {
+			p.name += "?"
+		}
+		names = append(names, p.name)
+	}
+	return t.Name + "(" + strings.Join(names, ", ") + ")"
+}
 
 // All returns every tool. The first 18 have the names and arguments of screen-use.
 func All() []Tool {

@@ -61,6 +61,13 @@ func (c *call) lookAt(ctx context.Context, w platform.Window) (*som.Frame, error
 	return new(*frame), nil
 }
 
+// adoptFront surveys, and makes the front window the workspace's.
+func (c *call) adoptFront(ctx context.Context) error {
+	err := c.survey(ctx)
+	c.ws.Adopt(c.front, c.stack)
+	return err
+}
+
 // lookAtFront gives an empty frame if no window is open.
 func (c *call) lookAtFront(ctx context.Context) (*som.Frame, error) {
 	if err := c.survey(ctx); err != nil {

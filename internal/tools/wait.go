@@ -67,10 +67,9 @@ func (c *call) checker(ctx context.Context) *check.Checker {
 
 // judge follows the front window, as a person who waits would.
 func (c *call) judge(ctx context.Context, wanted action.Check) (check.Verdict, error) {
-	if err := c.survey(ctx); err != nil {
+	if err := c.adoptFront(ctx); err != nil {
 		return check.Verdict{}, err
 	}
-	c.ws.Adopt(c.front, c.stack)
 	checker := c.checker(ctx)
 	if !wanted.NeedsModel() {
 		return checker.Once(ctx, wanted)

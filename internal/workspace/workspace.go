@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/spelling"
@@ -119,6 +120,11 @@ func (ws *Workspace) refuse(name string, w platform.Window) error {
 // IsCalled reports whether a phrase is whole words of a window's title, or its app's name.
 func IsCalled(w platform.Window, phrase string) bool {
 	return spelling.HasWords(spelling.Key(w.Title), spelling.Key(phrase)) || strings.EqualFold(w.App, phrase)
+}
+
+// Recognises reports whether a check that holds of a window tells which window that is.
+func Recognises(c action.Check) bool {
+	return c.Text != "" || c.Window != "" || c.Looks != "" || !c.Element.IsZero() && (c.Count == nil || *c.Count > 0)
 }
 
 // Own returns the run's windows in stack.
