@@ -23,6 +23,8 @@ const (
 type Options struct {
 	// Private starts a desktop that nobody else sees, and removes it at the end.
 	Private bool
+	// Address rejoins a private desktop that stands by its [Lease].
+	Address string
 	// Size is the screen of a private desktop. The default is 1280 by 800.
 	Size image.Point
 	// Monitor is one monitor's name, or its number from 1. The default is all of them.
@@ -40,10 +42,16 @@ type Desktop interface {
 	platform.Desktop
 	// Env is the environment in which a program shows on this desktop.
 	Env() platform.Env
+	// Address names a private desktop. It is empty for any other.
+	Address() string
 	// CheckAccessibility and CheckInput say what stands in the way of each, and how to mend it.
 	CheckAccessibility(ctx context.Context) error
 	CheckInput(ctx context.Context) error
 }
+
+// Lease lets a private desktop outlast Close and its process, for so long. Whoever rejoins it must go on renewing that.
+// A life of 0 ends the lease. It fails if the desktop is gone.
+func Lease(address string, life time.Duration) error { return lease(address, life) }
 
 // Open connects to a desktop, or starts one.
 func Open(ctx context.Context, options Options) (Desktop, error) {

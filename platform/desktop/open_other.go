@@ -5,10 +5,15 @@ package desktop
 import (
 	"context"
 	"runtime"
+	"time"
 
 	"github.com/runtask/runtask/fault"
 )
 
-func open(context.Context, Options) (Desktop, error) {
-	return nil, fault.New(fault.Desktop, "no desktop: %s is not supported, only Linux with X11", runtime.GOOS)
+func open(context.Context, Options) (Desktop, error) { return nil, errUnsupported() }
+
+func lease(string, time.Duration) error { return errUnsupported() }
+
+func errUnsupported() error {
+	return fault.New(fault.Desktop, "no desktop: %s is not supported, only Linux with X11", runtime.GOOS)
 }

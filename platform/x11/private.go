@@ -34,7 +34,7 @@ const (
 var skeleton embed.FS
 
 // OpenPrivate starts a desktop of the given size that nobody else sees, with its
-// own cookie, buses and HOME. It is removed by Close, or when this process dies.
+// own cookie, buses and HOME. Unless it has a [Lease], it is removed by Close, or when this process dies.
 func OpenPrivate(ctx context.Context, config Config, size image.Point) (*Desktop, error) {
 	for _, program := range []string{"Xvfb", "jwm", "dbus-daemon"} {
 		if _, err := exec.LookPath(program); err != nil {
@@ -51,7 +51,7 @@ func OpenPrivate(ctx context.Context, config Config, size image.Point) (*Desktop
 	d, err := s.boot(starting, config, size)
 	if err != nil {
 		output := s.lastOutput()
-		_ = s.remove()
+		_ = s.leave()
 		if fault.CodeOf(err) == fault.Usage {
 			return nil, err
 		}
@@ -87,11 +87,11 @@ func (s *session) boot(ctx context.Context, config Config, size image.Point) (*D
 	if err != nil {
 		return nil, err
 	}
-	if err := s.startShell(ctx, d); err != nil {
+	if err := cmp.Or(s.startShell(ctx, d), s.publishEntrance()); err != nil {
 		_ = d.Close()
 		return nil, err
 	}
-	d.private, d.Launcher = s, &apps.Launcher{Env: s.env, Group: s.group}
+	d.private, d.Launcher = s, &apps.Launcher{Env: s.env, Private: true, Group: s.group}
 	return d, nil
 }
 

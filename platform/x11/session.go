@@ -81,8 +81,16 @@ func (s *session) start(descriptor3 *os.File, args ...string) error {
 // entrust tells the supervisor of the group, and then of the display's socket.
 func (s *session) entrust(line string) { fmt.Fprintln(s.lifeline, line) }
 
-func (s *session) remove() error {
+// leave removes the desktop, unless its lease keeps it.
+func (s *session) leave() error {
+	if s.supervisor == nil { // it was rejoined
+		return nil
+	}
 	s.lifeline.Close()
+	if isLeased(s.dir) {
+		go func() { _ = s.supervisor.Wait() }()
+		return nil
+	}
 	if err := s.supervisor.Wait(); err != nil {
 		return fmt.Errorf("remove the private desktop in %s: %w", s.dir, err)
 	}

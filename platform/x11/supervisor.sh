@@ -1,11 +1,21 @@
 # Removes the private desktop in the folder $1 once standard input closes, which
-# it does however the owner ends. The owner writes two lines as it learns them:
-# the desktop's process group, and the display's socket.
+# it does however the owner ends, and any lease has run out. The owner writes two
+# lines as it learns them: the desktop's process group, and the display's socket.
 trap '' HUP INT TERM
 dir=$1
 read -r group
 read -r socket
 while read -r _; do :; done
+
+# The lease is counted down, so that neither the clock nor a suspended machine ends it.
+last=
+while read -r seconds stamp <"$dir/lease"; do
+	[ "$stamp" = "$last" ] || left=$((seconds * 4))
+	last=$stamp
+	[ $((left -= 1)) -ge 0 ] || break
+	sleep 0.25
+done
+rm -f "$dir/entrance"
 
 # A program that left the group is known by the environment it inherited from us.
 members() {

@@ -129,7 +129,7 @@ func (d *Desktop) Tree(ctx context.Context, windows []platform.Window) (platform
 	return d.bus.Tree(ctx, windows)
 }
 
-// Close implements [platform.Desktop]. It removes a private desktop, with all that runs on it.
+// Close implements [platform.Desktop]. It removes a private desktop that has no lease, with all that runs on it.
 func (d *Desktop) Close() error {
 	d.leaveSeat()
 	d.ledger.settle()
@@ -137,7 +137,7 @@ func (d *Desktop) Close() error {
 	d.camera.close()
 	d.x.Close()
 	if d.private != nil {
-		return d.private.remove()
+		return d.private.leave()
 	}
 	return nil
 }

@@ -23,8 +23,9 @@ const launchVariable = "RUN_TASK_LAUNCH"
 // A Launcher is a [platform.Launcher].
 type Launcher struct {
 	Env platform.Env
-	// Group is the process group of a private desktop. Where it is 0, programs outlive us.
-	Group int
+	// Private is set on a desktop of our own, and Group is its process group. Where that is 0, programs outlive us.
+	Private bool
+	Group   int
 }
 
 // Start implements [platform.Launcher].
@@ -40,7 +41,7 @@ func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process,
 	p := &process{tag: launchVariable + "=" + rand.Text(), done: make(chan struct{})}
 	cmd := exec.Command(path, args[1:]...)
 	if isChromium(path) {
-		cmd.Args = slices.Insert(cmd.Args, 1, chromiumFlags(l.Group != 0)...)
+		cmd.Args = slices.Insert(cmd.Args, 1, chromiumFlags(l.Private)...)
 	}
 	cmd.Dir, cmd.Env = c.Dir, env.With(p.tag, "ACCESSIBILITY_ENABLED=1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "NO_AT_BRIDGE")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: l.Group == 0, Setpgid: l.Group != 0, Pgid: l.Group}
