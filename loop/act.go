@@ -137,6 +137,9 @@ func (r *run) ask(ctx context.Context, question string) error {
 	if r.Ask == nil {
 		return end(NeedsInput, "the model needs a person: %s", question).WithHint("put the answer in the task, or run it in a terminal")
 	}
+	if _, err := r.workspace.Look(ctx); err != nil { // for whoever watches
+		return err
+	}
 	answer, err := r.Ask(ctx, question)
 	if err != nil {
 		return end(NeedsInput, "the model needs a person: %s: %w", question, err)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -40,6 +41,11 @@ type Agent struct {
 	PictureBytes int
 	// Progress, which may be nil, hears of a run as it goes, on the goroutine that called Run.
 	Progress func(Event)
+	// Watch, which may be nil, hears each fresh look at the run's window, with secrets covered, on the same goroutine.
+	// The pixels never change afterwards. It has heard the window as it stands whenever Ask or Approve is called.
+	Watch func(image.Image)
+	// Messages, which may be nil, returns what the task's owner has said since it was last called. It must not block.
+	Messages func() []string
 	// Ask puts the model's question to a person. If it is nil, a question ends the run.
 	Ask func(ctx context.Context, question string) (answer string, err error)
 	// Approve asks a person before an action that [Task.Allow] does not cover. If it is nil, the answer is no.
@@ -54,8 +60,14 @@ type Task struct {
 	// app's name. It is split into words, and never given to a shell.
 	Launch []string
 	// Windows is the titles of open windows to work in. With none, and nothing
-	// to launch, the run works in the front window.
+	// to launch or open, the run works in the front window.
 	Windows []string
+	// Open is an installed app's name or a URL that is not the user's own word, but another agent's.
+	// It is opened first, and held to what a model may launch: no command line, no path and no forbidden app.
+	Open string
+	// Continues is a folder with the trace.jsonl of an earlier run on this desktop, whose history and windows this one takes over.
+	// If that run ended, Goal follows it up. If it was killed, this one resumes it, and never repeats input whose fate is unknown.
+	Continues string
 	// Env is "NAME=value" entries for the apps and the checks' commands, and Dir is the folder that they and relative paths start in.
 	Env []string
 	Dir string
@@ -133,6 +145,9 @@ func (a *Agent) conduct(ctx context.Context, task Task, work func(context.Contex
 	r, err := newRun(a, task, hold, secrets, filepath.Join(dir, "runs"))
 	if err != nil {
 		return Unstarted(err), err
+	}
+	if !secrets.IsEmpty() || task.Continues != "" {
+		defer r.gate.Veil.ShareCovers()()
 	}
 	if r.memory, err = openMemory(ctx, dir, task, r.warn); err != nil {
 		r.memory = &memory{}

@@ -21,7 +21,7 @@ func (r *run) noteFailure(ctx context.Context, err error) error {
 	}
 	r.hasFailed = true
 	var frame *som.Frame
-	if Unstarted(err).Reason != Cancelled { // a person who says stop is not kept waiting
+	if !Unstarted(err).Reason.isStop() { // a person who says stop is not kept waiting
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
 		defer cancel()
 		frame, _ = r.workspace.Look(ctx) // a failure with no picture is still told

@@ -140,7 +140,7 @@ func (r *run) isVerified() bool {
 
 // remember stores what the run has taught, now that its result is known.
 func (r *run) remember(ctx context.Context) {
-	if r.task.Replay == Frozen || r.task.DryRun {
+	if r.task.Replay == Frozen || r.task.DryRun || r.result.Reason == Interrupted {
 		return
 	}
 	r.recordRun(ctx)

@@ -15,7 +15,7 @@ type Result struct {
 	Status Status `json:"status"`
 	// Reason is empty for a completed run.
 	Reason Reason `json:"reason"`
-	// Diagnosis says in which way a run was stuck, such as "repeat_loop".
+	// Diagnosis says in which way a run was stuck, such as "repeat_loop", or is [AppBroken].
 	Diagnosis string   `json:"diagnosis,omitempty"`
 	Verified  Verified `json:"verified"`
 	// Recipe is empty if none was played or made.
@@ -59,11 +59,18 @@ const (
 	Denied        Reason = "denied"
 	DryRun        Reason = "dry_run"
 	Cancelled     Reason = "cancelled"
+	Interrupted   Reason = "interrupted" // by no person's wish. To end a run so, cancel it with a fault of this code as the cause
 	AppCrashed    Reason = "app_crashed"
 	ProviderFault Reason = "provider"
 	DesktopFault  Reason = "desktop"
 	BadUsage      Reason = "usage"
 )
+
+// isStop reports whether the run was ended from outside, which says nothing of the way that it took.
+func (r Reason) isStop() bool { return r == Cancelled || r == Interrupted }
+
+// AppBroken is the [Result.Diagnosis] of a run that gave up because the app is at fault.
+const AppBroken = "app_broken"
 
 // Verified says who vouches for a completed run.
 type Verified string
@@ -131,6 +138,8 @@ type Timing struct {
 
 // An Event is news of a run. It has one field set.
 type Event struct {
+	// RunDir is the run's folder. It is told once, as soon as that exists.
+	RunDir string
 	// Busy names what the run has begun to wait for, such as "thinking".
 	Busy string
 	// Step has just been taken.
@@ -163,14 +172,14 @@ func (r *Result) fail(err error) {
 		r.Reason = StepFailed
 	}
 	r.Status, r.Summary = Failed, r.Error.Message
-	if r.Reason == Cancelled || r.Reason == LimitReached || r.Reason == NeedsInput || r.Reason == DryRun {
+	if r.Reason.isStop() || r.Reason == LimitReached || r.Reason == NeedsInput || r.Reason == DryRun {
 		r.Status = Partial
 	}
 }
 
 func reasonFor(code fault.Code) Reason {
 	switch reason := Reason(code); reason {
-	case CheckFailed, StepFailed, Drift, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, AppCrashed, ProviderFault, BadUsage:
+	case CheckFailed, StepFailed, Drift, GaveUp, Stuck, LimitReached, NeedsInput, DryRun, Interrupted, AppCrashed, ProviderFault, BadUsage:
 		return reason // these codes are spelled as their reasons are
 	}
 	switch code {

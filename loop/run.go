@@ -4,7 +4,6 @@ import (
 	"context"
 	"image"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/runtask/runtask/action"
@@ -33,6 +32,9 @@ type run struct {
 	memory    *memory
 	words     vocabulary
 	lessons   []*lesson
+
+	// shown is the frame that Watch has heard last.
+	shown *som.Frame
 
 	result Result
 	began  time.Time
@@ -117,13 +119,14 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	r.workspace.Env, r.workspace.Dir = r.task.Env, task.Dir
 	r.workspace.Hold, r.workspace.Paused = hold, func() { r.tell(Event{Busy: "paused while you use the keyboard or the mouse"}) }
 	r.trace, err = trace.Create(runs, map[string]any{
-		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "expect": task.Expect, "limits": task.Limits,
+		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "open": task.Open, "expect": task.Expect, "limits": task.Limits,
 		"allow": task.Allow, "confirm": task.Confirm, "dry_run": task.DryRun, "secrets": secrets.Placeholders(), "dir": r.dir(),
 	}, secrets)
 	if err != nil {
 		return nil, err
 	}
-	r.workspace.Output = r.trace.Launching
+	r.tell(Event{RunDir: r.trace.Dir})
+	r.workspace.Output, r.workspace.Looked = r.trace.Launching, r.show
 	r.result = Result{Verified: Unverified, Steps: []Step{}, RunDir: r.trace.Dir}
 	r.planner = &planner.Planner{Model: meter{r}, PictureBytes: a.PictureBytes, Rejected: r.rejected}
 	r.gate = gate.New(gate.Config{Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Known: r.findKnown, Guard: r.guardHolds, DryRun: task.DryRun})
@@ -135,22 +138,6 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 		r.checker.Env = d.Env().With(r.task.Env...)
 	}
 	return r, nil
-}
-
-// open starts and joins what the task names, or with nothing named, the front window.
-func (r *run) open(ctx context.Context) error {
-	if r.isOpen {
-		return nil
-	}
-	r.isOpen = true
-	defer r.endLap()
-	if _, err := r.workspace.Yield(ctx); err != nil {
-		return err
-	}
-	if len(r.task.Launch) > 0 {
-		r.tell(Event{Busy: "starting " + strings.Join(r.task.Launch, ", ")})
-	}
-	return r.workspace.Open(ctx, r.task.Launch, r.task.Windows)
 }
 
 func (r *run) begin(ctx context.Context, p pursuit) error {
@@ -232,7 +219,15 @@ func (r *run) rejected(problem error) {
 
 func (r *run) tell(e Event) {
 	if r.Progress != nil {
-		r.Progress(Event{Busy: r.secrets.Redact(e.Busy), Step: e.Step, Notice: r.secrets.Redact(e.Notice), Recipe: r.secrets.Redact(e.Recipe)})
+		e.Busy, e.Notice, e.Recipe = r.secrets.Redact(e.Busy), r.secrets.Redact(e.Notice), r.secrets.Redact(e.Recipe)
+		r.Progress(e)
+	}
+}
+
+func (r *run) show(f *som.Frame) {
+	if r.Watch != nil && f != r.shown && f.Pixels != nil && !r.gate.Veil.IsExposed() {
+		r.shown = f
+		r.Watch(f.Pixels)
 	}
 }
 

@@ -48,16 +48,6 @@ func (r *run) withSecrets(c platform.Command) platform.Command {
 	return c
 }
 
-// openNamed is open for a step that brings its own window, so that the front one is left alone.
-func (r *run) openNamed(ctx context.Context) error {
-	if len(r.task.Launch)+len(r.task.Windows) > 0 {
-		return r.open(ctx)
-	}
-	r.isOpen = true
-	_, err := r.workspace.Yield(ctx)
-	return err
-}
-
 // Do has a recipe or the model carry out a sentence, until the checks hold. With none, its word is taken.
 func (s *Session) Do(ctx context.Context, sentence string, expect ...action.Check) error {
 	return s.DoAs(ctx, Template{}, sentence, expect...)

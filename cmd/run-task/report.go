@@ -22,6 +22,7 @@ func (c *console) announce(model providers.Traits) {
 
 func (c *console) progress(e loop.Event) {
 	switch {
+	case e.RunDir != "":
 	case e.Step != nil:
 		c.idle()
 		c.step(*e.Step)

@@ -96,9 +96,14 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string, textHasS
 	field, shown := f.Focused(), g.Veil.Redact(piece)
 	// Outside a field, a piece may be only a part of a secret.
 	isSecret := shown != piece || textHasSecret && !field.IsField() && piece != "\n" && piece != "\t"
+	covered := func() {}
+	defer func() { covered() }()
 	err := g.sendKeys(ctx, t, chords, func(w platform.Window) error {
 		if isSecret {
 			g.expectSecret(field, w)
+		}
+		if isSecret && !field.IsField() {
+			covered = g.Veil.Expose(w)
 		}
 		return g.Workspace.Desktop.Type(ctx, w, piece)
 	})

@@ -38,6 +38,7 @@ type Goal struct {
 	path    string
 	given   Given
 	hasRows bool
+	tables  []string
 	// sentences are to be carried out, and judged has the steps that a model must judge.
 	sentences []sentence
 	judged    []*notation.Node
@@ -69,14 +70,27 @@ func (m Mistake) Located() *fault.Error {
 
 // Load reads a goal. It returns either the goal or its mistakes.
 func Load(file string, given Given) (*Goal, []Mistake) {
-	g := &Goal{File: file, given: given}
-	var err error
-	if g.text, err = textfile.Read(file, maxBytes); err == nil {
-		g.path, err = filepath.Abs(file)
+	text, err := textfile.Read(file, maxBytes)
+	if err != nil {
+		return nil, unreadable(file, err)
+	}
+	return Parse(file, text, given)
+}
+
+func unreadable(file string, err error) []Mistake {
+	return []Mistake{{File: file, Mistake: notation.Mistake{Error: fault.New(fault.Usage, "cannot read it: %w", withoutPath(err))}}}
+}
+
+// Parse is [Load] for a goal's text. The file is not read: it names the goal, and relative paths start beside it.
+func Parse(file, text string, given Given) (*Goal, []Mistake) {
+	path, err := filepath.Abs(file)
+	if len(text) > maxBytes {
+		err = fmt.Errorf("it is longer than %d KB", maxBytes>>10)
 	}
 	if err != nil {
-		return nil, []Mistake{{File: file, Mistake: notation.Mistake{Error: fault.New(fault.Usage, "cannot read it: %w", withoutPath(err))}}}
+		return nil, unreadable(file, err)
 	}
+	g := &Goal{File: file, text: textfile.Newlines(strings.TrimPrefix(text, "\ufeff")), path: path, given: given}
 	root, mistake := notation.Parse(g.text)
 	if mistake != nil {
 		return nil, g.locate(*mistake)
@@ -109,6 +123,12 @@ func (g *Goal) locate(found ...notation.Mistake) (mistakes []Mistake) {
 	}
 	return mistakes
 }
+
+// Text is the goal as it was written.
+func (g *Goal) Text() string { return g.text }
+
+// Tables returns the absolute paths of the CSV files that the goal is known to read before it runs.
+func (g *Goal) Tables() []string { return g.tables }
 
 // MayAskModel reports whether the goal has a sentence to carry out or to judge.
 func (g *Goal) MayAskModel() bool { return len(g.sentences)+len(g.judged) > 0 }

@@ -66,7 +66,7 @@ func (g *Goal) WithoutModel() []Mistake {
 
 // ReplayOf says how a goal is run. In CI, healing would hide a regression.
 func (r *Runner) ReplayOf(g *Goal) loop.Replay {
-	if _, err := os.Stat(g.RecipeFile()); err == nil && r.InCI && !r.Update {
+	if _, err := os.Stat(g.RecipeFile()); err == nil && r.InCI && !r.Update && !r.RecipesInStore {
 		return cmp.Or(r.Task.Replay, loop.Frozen)
 	}
 	return r.Task.Replay
@@ -74,7 +74,7 @@ func (r *Runner) ReplayOf(g *Goal) loop.Replay {
 
 // recipeFileOf keeps a run without replay from replacing what was committed, unless that is asked for.
 func (r *Runner) recipeFileOf(g *Goal) string {
-	if r.Task.Replay == loop.NoReplay && !r.Update {
+	if r.RecipesInStore || r.Task.Replay == loop.NoReplay && !r.Update {
 		return ""
 	}
 	return g.RecipeFile()

@@ -26,6 +26,13 @@ type Runner struct {
 	Agent func(ctx context.Context, g *Goal) (agent *loop.Agent, release func(Attempt), err error)
 	// Task is what every goal gets from outside. Its limits come before a goal's own.
 	Task loop.Task
+	// Defaults are the limits that neither Task nor the goal sets.
+	Defaults loop.Limits
+	// RecipesInStore has recipes learned to and replayed from the store, and not the file beside the goal.
+	RecipesInStore bool
+	// Continues is a folder with the trace.jsonl of an attempt that was killed, on the desktop that Agent gives.
+	// The first attempt goes on from where that one stood. It is for a Run of that one goal.
+	Continues string
 	// Getenv gives the values of a goal's own secrets.
 	Getenv func(name string) string
 	// Parallel is how many goals run at once, and Retries how often one that failed is tried again.
@@ -81,7 +88,7 @@ func (r *Runner) Run(ctx context.Context, goals []*Goal) [][]Attempt {
 
 // retry leaves alone a goal that has sent rows. Starting again could enter them twice, and going on could leave out what the app has lost.
 func (r *Runner) retry(ctx context.Context, g *Goal) (attempts []Attempt) {
-	hopeless := []loop.Reason{"", loop.Cancelled, loop.Denied, loop.BadUsage, loop.NeedsInput}
+	hopeless := []loop.Reason{"", loop.Cancelled, loop.Interrupted, loop.Denied, loop.BadUsage, loop.NeedsInput}
 	for {
 		began := time.Now()
 		last, hasSentRows := r.attempt(ctx, g, len(attempts)+1)
@@ -127,7 +134,11 @@ func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *pl
 	p.script, _ = p.reader.script() // it was validated
 	task, own, app := r.Task, p.script.limits, p.script.first(g)
 	task.Goal, task.Env, task.Dir, task.Allow = g.Name, app.Env, app.Dir, slices.Concat(task.Allow, p.script.allow)
-	task.Limits = loop.Limits{Steps: cmp.Or(task.Limits.Steps, own.Steps), Time: cmp.Or(task.Limits.Time, own.Time), Tokens: cmp.Or(task.Limits.Tokens, own.Tokens)}
+	task.Limits = loop.Limits{
+		Steps:  cmp.Or(task.Limits.Steps, own.Steps, r.Defaults.Steps),
+		Time:   cmp.Or(task.Limits.Time, own.Time, r.Defaults.Time),
+		Tokens: cmp.Or(task.Limits.Tokens, own.Tokens, r.Defaults.Tokens),
+	}
 	task.Secrets, task.Replay, task.RecipeFile = r.secretsOf(g), r.ReplayOf(g), r.recipeFileOf(g)
 	secrets, _ := secret.NewSet(task.Secrets) // Lead refuses bad ones
 	p.shared, p.redact = app, secrets.Redact

@@ -92,6 +92,9 @@ func (v *validator) loop(n *notation.Node, each *forEach) {
 		v.Fail(n, fault.New(fault.Usage, "there is a variable %q already", each.as).WithHint("give the row another name with as:"))
 	}
 	if each.file != "" {
+		if !slices.Contains(v.goal.tables, each.file) {
+			v.goal.tables = append(v.goal.tables, each.file)
+		}
 		if _, err := each.table(""); err != nil && (!v.mayHaveMadeFiles || !errors.Is(err, fs.ErrNotExist)) {
 			v.Fail(n.Get("for_each"), err)
 		}

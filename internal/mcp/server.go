@@ -92,6 +92,9 @@ func (s *server) resultOf(answer tools.Answer) *sdk.CallToolResult {
 func progressTo(ctx context.Context, request *sdk.CallToolRequest) func(loop.Event) {
 	token, count := request.Params.GetProgressToken(), 0.0
 	return func(e loop.Event) {
+		if e.RunDir != "" {
+			return
+		}
 		message := e.Busy + e.Notice + e.Recipe
 		if e.Step != nil {
 			message = e.Step.Description

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -33,6 +32,10 @@ type Veil struct {
 	found, drawn map[platform.WindowID][]image.Rectangle
 	windows      []platform.Window
 	titleBars    []image.Rectangle
+	// exposed is the window that may show a secret which has no cover yet, or zero.
+	exposed platform.Window
+	// noted is the desktop's note as it was last read or written. It is nil until the covers are shared.
+	noted []byte
 }
 
 // NewVeil hides a set of secrets on a desktop. One that hides them already is returned as it is, with all that it has learned.
@@ -52,35 +55,14 @@ func (v *Veil) HideField(e platform.Element, in platform.Window) {
 	if v.suspects[e.Ref] = true; e.Role != platform.RolePassword {
 		v.addField(e.Ref)
 		v.found[in.ID] = append(v.found[in.ID], e.Bounds.Sub(in.Bounds.Min))
+		v.noteCovers()
 	}
 }
 
 // HideArea covers a part of a window for as long as that is open.
 func (v *Veil) HideArea(area image.Rectangle, in platform.Window) {
 	v.drawn[in.ID] = append(v.drawn[in.ID], area.Sub(in.Bounds.Min))
-}
-
-// Covers is where secrets have been typed. It has none of their text.
-type Covers struct {
-	Fields []string
-	Areas  map[platform.WindowID][]image.Rectangle
-}
-
-// Covers returns those that are still of use, for another process.
-func (v *Veil) Covers() Covers {
-	const mostFields = 500
-	maps.DeleteFunc(v.drawn, func(id platform.WindowID, _ []image.Rectangle) bool {
-		return v.windows != nil && !slices.ContainsFunc(v.windows, func(w platform.Window) bool { return w.ID == id })
-	})
-	return Covers{v.fields[max(0, len(v.fields)-mostFields):], v.drawn}
-}
-
-// Restore takes over the covers of another process.
-func (v *Veil) Restore(c Covers) {
-	maps.Copy(v.drawn, c.Areas)
-	for _, ref := range c.Fields {
-		v.addField(ref)
-	}
+	v.noteCovers()
 }
 
 func (v *Veil) addField(ref string) {
@@ -105,7 +87,7 @@ func (v *Veil) Windows(ctx context.Context) ([]platform.Window, error) {
 // Tree implements [platform.Accessibility].
 func (v *Veil) Tree(ctx context.Context, windows []platform.Window) (platform.Tree, error) {
 	tree, err := v.Desktop.Tree(ctx, windows)
-	if v.IsEmpty() {
+	if v.IsEmpty() && len(v.fields) == 0 {
 		return tree, err
 	}
 	found := map[platform.WindowID][]image.Rectangle{}

@@ -160,7 +160,7 @@ func (c *call) carryOut(ctx context.Context, do deed) (r result, err error) {
 	if c.caller.Approve != nil {
 		c.policy.Ask = c.ask
 	}
-	defer c.shareCovers()()
+	defer c.desktop.ShareCovers()()
 	return do(c, ctx)
 }
 

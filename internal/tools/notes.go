@@ -12,7 +12,6 @@ const (
 	rosterNote  = "elements"
 	viewNote    = "view"
 	openedNote  = "opened"
-	coversNote  = "covers"
 	journalNote = "journal"
 )
 

@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 
 	"github.com/runtask/runtask/internal/secret"
@@ -109,17 +108,6 @@ func (c *call) bringForward(ctx context.Context, named []platform.Window) error 
 		c.view = view{Shot: c.view.Shot} // the person has said where to work
 	}
 	return nil
-}
-
-// shareCovers takes over where other processes have typed secrets, and at the end of the call tells them of ours.
-func (c *call) shareCovers() (end func()) {
-	noted := readNote[secret.Covers](c.desktop, coversNote)
-	c.desktop.Restore(noted)
-	return func() {
-		if covers := c.desktop.Covers(); len(covers.Areas)+len(covers.Fields)+len(noted.Areas) > 0 && !reflect.DeepEqual(covers, noted) {
-			_ = writeNote(c.desktop, coversNote, covers) // a desktop that is gone shows nothing
-		}
-	}
 }
 
 // leave lets go of the desktop, and of all that was known of it.

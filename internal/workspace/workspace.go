@@ -44,6 +44,8 @@ type Workspace struct {
 	Hold platform.Hold
 	// Paused, which may be nil, hears that the run has begun to wait for the person.
 	Paused func()
+	// Looked, which may be nil, hears each frame that Look returns.
+	Looked func(*som.Frame)
 	// Env and Dir are those of a [platform.Command] for the apps that name none.
 	Env []string
 	Dir string
