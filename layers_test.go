@@ -12,8 +12,10 @@ const module = "github.com/runtask/runtask/"
 // layers runs from the top, as the table in docs/architecture.md does.
 var layers = []string{
 	"cmd/run-task bench internal/desktest internal/tinymodel",
-	"internal/mcp",
-	"internal/goal internal/tools",
+	"internal/mcp internal/web",
+	"internal/tools",
+	"internal/jobs",
+	"internal/goal",
 	"loop internal/exam internal/settings",
 	"planner reflect internal/report internal/runs",
 	"internal/gate internal/check internal/experience",

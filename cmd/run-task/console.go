@@ -31,6 +31,8 @@ type console struct {
 	// inActions is set in GitHub Actions, which obeys some lines of a log.
 	inActions bool
 	steps     int
+	// reading is the read that a question has left behind, when it was withdrawn.
+	reading chan typed
 
 	mu      sync.Mutex
 	waiting context.CancelFunc
@@ -193,19 +195,26 @@ func (c *console) askSecret(ctx context.Context, prompt string) (string, error) 
 	})
 }
 
+type typed struct {
+	line string
+	err  error
+}
+
 func (c *console) await(ctx context.Context, prompt string, read func() (string, error)) (string, error) {
 	c.idle()
 	fmt.Fprint(c, prompt)
-	var line string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = read()
-		done <- err
-	}()
+	if c.reading == nil || len(c.reading) > 0 { // a line that came before the question is no answer to it
+		reading := make(chan typed, 1)
+		c.reading = reading
+		go func() {
+			line, err := read()
+			reading <- typed{line, err}
+		}()
+	}
 	select {
-	case err := <-done:
-		return strings.TrimSpace(line), err
+	case answer := <-c.reading:
+		c.reading = nil
+		return strings.TrimSpace(answer.line), answer.err
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}

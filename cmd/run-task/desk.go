@@ -2,20 +2,22 @@ package main
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/runtask/runtask/internal/jobs"
 	"github.com/runtask/runtask/internal/tools"
+	"github.com/runtask/runtask/loop"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
-	"github.com/runtask/runtask/providers"
 )
 
-// deskOptions holds what mcp and tool both take.
+// deskOptions holds what mcp, serve and tool all take.
 type deskOptions struct {
-	runOptions
-	dryRun bool
+	jobOptions
 }
 
 func (o *deskOptions) addFlags(command *cobra.Command) {
@@ -29,31 +31,96 @@ func (o *deskOptions) addFlags(command *cobra.Command) {
 	flags.BoolVar(&o.noReplay, "no-replay", false, "use no recipe, word or hint of earlier runs")
 	o.addModelFlags(flags)
 	o.addLimitFlags(flags)
+	o.addJobFlags(flags)
+	o.addDatabaseFlag(flags)
 }
 
-func (o *deskOptions) newDesk(out *console, name string, oneCall bool) (*tools.Desk, error) {
+// A staffing says who runs the jobs of a desk.
+type staffing int
+
+const (
+	// hiring is for a process that makes one call.
+	hiring staffing = iota
+	// ownWorker has a worker inside for the desk's own jobs, and sharedWorker one that takes anybody's.
+	ownWorker
+	sharedWorker
+)
+
+// An office is a desk with its jobs.
+type office struct {
+	*tools.Desk
+	open func(context.Context) (_ *jobs.Board, wait func() error, err error)
+	// working ends when the worker is to.
+	working context.Context
+	end     context.CancelFunc
+
+	mu    sync.Mutex
+	board *jobs.Board
+	wait  func() error
+}
+
+func (o *deskOptions) newOffice(ctx context.Context, out *console, name string, staff staffing) (*office, error) {
+	named := o.namedModel()
 	task, err := o.baseTask()
-	if err != nil {
+	if task.DryRun = o.dryRun; err != nil {
 		return nil, err
 	}
-	task.DryRun = o.dryRun
+	spec := o.specOf(task)
+	if err := cmp.Or(o.validateWorker(task), spec.ValidateTimes()); err != nil {
+		return nil, err
+	}
+	if staff == hiring {
+		spec.Model = named
+	}
 	o.hideFromApps(o.secrets)
-	return tools.New(tools.Config{
-		Name: name, OneCall: oneCall, Task: task, Home: o.home, PictureBytes: o.PictureBytes, Private: o.desktop.Private,
+	office, model := &office{open: o.staffed(out, task, staff)}, o.modelOnceFound(out)
+	office.working, office.end = context.WithCancel(ctx)
+	office.Desk, err = tools.New(tools.Config{
+		Name: name, OneCall: staff == hiring, Task: task, Home: o.home, PictureBytes: o.PictureBytes, Private: o.desktop.Private,
 		Open:  func(ctx context.Context) (platform.Desktop, error) { return desktop.Open(ctx, o.desktop) },
-		Model: o.modelOnceFound(out),
+		Model: model,
+		Jobs:  tools.Jobs{Board: office.openBoard, Spec: spec, IsModelReady: o.isModelReady},
 	})
+	return office, err
 }
 
-// modelOnceFound keeps a model that has connected. Until one has, each call looks again, since the person may have set one up.
-func (o *deskOptions) modelOnceFound(out *console) func(context.Context) providers.Model {
-	var found *providers.Client
-	return func(ctx context.Context) providers.Model {
-		return lateModel(sync.OnceValues(func() (_ *providers.Client, err error) {
-			if found == nil {
-				found, err = o.connect(ctx, out)
-			}
-			return found, err
-		}))
+func (o *deskOptions) staffed(out *console, base loop.Task, staff staffing) func(context.Context) (*jobs.Board, func() error, error) {
+	return func(ctx context.Context) (*jobs.Board, func() error, error) {
+		if staff == hiring {
+			board, err := o.openHiring(ctx)
+			return board, func() error { return nil }, err
+		}
+		return o.startWorker(ctx, out, base, jobs.Offer{Desktops: o.desktops, Secrets: o.secrets, IsExclusive: staff == ownWorker})
 	}
+}
+
+// isModelReady costs no tokens, so it cannot tell whether a hosted model's key is good.
+func (o *options) isModelReady(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	_, err := o.connect(ctx, func(string) {})
+	return err == nil
+}
+
+// openBoard opens it once. Until it has, each call tries again, since the database may have come up.
+func (f *office) openBoard(context.Context) (_ *jobs.Board, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.board == nil {
+		f.board, f.wait, err = f.open(f.working)
+	}
+	return f.board, err
+}
+
+// Close stops the worker's jobs, and waits until they are on record.
+func (f *office) Close() error {
+	f.end()
+	err := f.Desk.Close()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.board != nil {
+		err = errors.Join(err, f.wait(), f.board.Close())
+		f.board = nil
+	}
+	return err
 }

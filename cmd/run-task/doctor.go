@@ -27,7 +27,7 @@ func newDoctorCommand(out *console) *cobra.Command {
 			}
 			ctx, c := cmd.Context(), &checkup{out: out}
 			c.desktop(ctx, o)
-			if model, err := o.connect(ctx, out); err != nil {
+			if model, err := o.connect(ctx, out.notice); err != nil {
 				c.report("model", "", err)
 			} else {
 				c.model(ctx, model)

@@ -155,12 +155,16 @@ func (c *goalCommand) loadAll(out *console, paths []string) (goals []*goal.Goal,
 	if len(mistakes) > 0 {
 		return nil, c.tellMistakes(out, mistakes)
 	}
+	return goals, refuseUnused(vars, goals...)
+}
+
+func refuseUnused(vars map[string]string, goals ...*goal.Goal) error {
 	for _, name := range slices.Sorted(maps.Keys(vars)) {
 		if !slices.ContainsFunc(goals, func(g *goal.Goal) bool { return g.Uses(name) }) {
-			return nil, fault.New(fault.Usage, "--var %s: no goal has that variable", name)
+			return fault.New(fault.Usage, "--var %s: no goal has that variable", name)
 		}
 	}
-	return goals, nil
+	return nil
 }
 
 func parseVars(settings []string) (map[string]string, error) {

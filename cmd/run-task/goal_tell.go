@@ -23,11 +23,7 @@ func (c *goalCommand) tellMistakes(out *console, mistakes []goal.Mistake) error 
 	var entries []report.Entry
 	for _, m := range mistakes {
 		located := m.Located()
-		fmt.Fprintf(out, "run-task: %s\n%s", excerpt.Line(located.Message), underline(m))
-		if m.Hint != "" {
-			fmt.Fprintln(out, "hint:", excerpt.Line(m.Hint))
-		}
-		fmt.Fprintln(out)
+		out.mistake(m)
 		out.annotate(annotation{"error", "A mistake in a goal", m.File, m.Place, m.Error}, c.json)
 		set.Mistakes = append(set.Mistakes, mistakeResult{m.File, m.Line, m.Column, m.Error})
 		if len(entries) == 0 || entries[len(entries)-1].File != m.File {
@@ -44,6 +40,14 @@ func (c *goalCommand) tellMistakes(out *console, mistakes []goal.Mistake) error 
 		out.failure(fault.From(err))
 	}
 	return exitStatus(exitUsage)
+}
+
+func (c *console) mistake(m goal.Mistake) {
+	fmt.Fprintf(c, "run-task: %s\n%s", excerpt.Line(m.Located().Message), underline(m))
+	if m.Hint != "" {
+		fmt.Fprintln(c, "hint:", excerpt.Line(m.Hint))
+	}
+	fmt.Fprintln(c)
 }
 
 // underline shows the line of a mistake, or of a long one, the part around it.

@@ -30,10 +30,27 @@ func (connect lateModel) Ask(ctx context.Context, request providers.Request) (pr
 // lateModel names the model to the person when it connects, once for all that share announced.
 func (o *options) lateModel(ctx context.Context, out *console, announced *sync.Once) lateModel {
 	return sync.OnceValues(func() (*providers.Client, error) {
-		client, err := o.connect(ctx, out)
+		client, err := o.connect(ctx, out.notice)
 		if err == nil {
 			announced.Do(func() { out.announce(client.Traits()) })
 		}
 		return client, err
 	})
+}
+
+// modelOnceFound keeps a model that has connected. Until one has, each call looks again, since the person may have set one up.
+func (o *options) modelOnceFound(out *console) func(context.Context) providers.Model {
+	var found atomic.Pointer[providers.Client]
+	return func(ctx context.Context) providers.Model {
+		return lateModel(sync.OnceValues(func() (*providers.Client, error) {
+			if found.Load() == nil {
+				client, err := o.connect(ctx, out.notice)
+				if err != nil {
+					return nil, err
+				}
+				found.Store(client)
+			}
+			return found.Load(), nil
+		}))
+	}
 }

@@ -21,13 +21,14 @@ func newMCPCommand(out *console) *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return serveMCP(cmd.Context(), &o, out) },
 	}
 	o.addFlags(command)
+	o.addDesktopsFlag(command.Flags())
 	return command
 }
 
 func serveMCP(ctx context.Context, o *deskOptions, out *console) error {
 	protocol := out.stdout
 	out.stdout, os.Stdout = out.stderr, out.stderr // whatever else is printed, by any library, must not reach the host
-	desk, err := o.newDesk(out, "the tools of an MCP host", false)
+	desk, err := o.newOffice(ctx, out, "the tools of an MCP host", ownWorker)
 	if err != nil {
 		return err
 	}
@@ -41,7 +42,7 @@ func serveMCP(ctx context.Context, o *deskOptions, out *console) error {
 	if isTerminal(out.stdin) {
 		out.notice("waiting for an MCP host on standard input; to call a tool by hand, use run-task tool")
 	}
-	if err := mcp.Serve(ctx, mcp.NewServer(desk, version(), out.failure), out.stdin, protocol); err != nil {
+	if err := mcp.Serve(ctx, mcp.NewServer(desk.Desk, version(), out.failure), out.stdin, protocol); err != nil {
 		return fault.New(fault.Usage, "the connection to the host broke: %w", err)
 	}
 	return nil

@@ -53,6 +53,10 @@ func (o *options) addDesktopFlags(flags *pflag.FlagSet) {
 func (o *options) addWindowFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.launch, "launch", nil, "start an `app` first: a name or a command line, with no shell (repeatable)")
 	flags.StringArrayVar(&o.windows, "window", nil, "work in the open window with this `title` (repeatable)")
+	o.addSightFlags(flags)
+}
+
+func (o *options) addSightFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.Exclude, "exclude", nil, "never work in, or show, windows with this `title` or app (repeatable)")
 	flags.IntVar(&o.PictureBytes, "picture-bytes", 0, "the largest picture for the model (default 90000)")
 }
@@ -72,9 +76,9 @@ func (o *options) load() (err error) {
 }
 
 // connect finds the model, and makes sure that it can see.
-func (o *options) connect(ctx context.Context, out *console) (*providers.Client, error) {
+func (o *options) connect(ctx context.Context, notify func(string)) (*providers.Client, error) {
 	config := o.ModelConfig()
-	config.Notify = out.notice
+	config.Notify = notify
 	config, err := providers.Resolve(ctx, config, os.Getenv)
 	if err != nil {
 		return nil, err

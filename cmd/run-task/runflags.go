@@ -75,7 +75,7 @@ func (o *runOptions) baseTask() (loop.Task, error) {
 	}
 	for i, name := range o.secrets {
 		if task.Secrets[name] = os.Getenv(name); task.Secrets[name] == "" {
-			if name != strings.ToUpper(name) || strings.Contains(name, "=") { // it may be the value itself
+			if mayBeValue(name) {
 				name = fmt.Sprint("number ", i+1)
 			}
 			return task, fault.New(fault.Usage, "--secret %s names no environment variable that is set", name).
@@ -85,9 +85,14 @@ func (o *runOptions) baseTask() (loop.Task, error) {
 	return task, nil
 }
 
+// mayBeValue reports whether what should name a secret could be the secret itself.
+func mayBeValue(name string) bool { return name != strings.ToUpper(name) || strings.Contains(name, "=") }
+
 // hideFromApps keeps secrets and our own keys out of the desktop's environment.
-func (o *runOptions) hideFromApps(secrets []string) {
-	o.desktop.Env = platform.Env(os.Environ()).With(slices.Concat(secrets, []string{"RUN_TASK_API_KEY", "VISION_API_KEY"})...)
+func (o *runOptions) hideFromApps(secrets []string) { o.desktop.Env = withoutOurs(secrets) }
+
+func withoutOurs(secrets []string) platform.Env {
+	return platform.Env(os.Environ()).With(slices.Concat(secrets, []string{"RUN_TASK_API_KEY", "VISION_API_KEY", "RUN_TASK_TOKEN", "RUN_TASK_DATABASE"})...)
 }
 
 // agent returns one that tells out of its progress and asks there, unless out is nil.

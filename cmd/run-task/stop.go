@@ -18,14 +18,14 @@ import (
 func newStopCommand(out *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "stop",
-		Short: "Stop the run on this desktop, your runs on private ones, and other agents' tools",
+		Short: "Stop the run on this desktop, your other runs and jobs, and other agents' tools",
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			// Neither way waits for the other: a display may be frozen, and a killed run never answers.
 			onDisplay, inHome := make(chan halted, 1), halted{}
 			go func() { onDisplay <- stopDisplay(cmd.Context()) }()
 			if dir, err := home.Dir(os.Getenv); err == nil {
-				inHome = stopHome(out, dir)
+				inHome = stopHome(cmd.Context(), out, dir)
 			}
 			display := <-onDisplay
 			stopped := slices.Compact(slices.Sorted(slices.Values(append(inHome.runs, display.runs...))))
@@ -52,12 +52,35 @@ type halted struct {
 	tools bool
 }
 
-func stopHome(out *console, dir string) halted {
+func stopHome(ctx context.Context, out *console, dir string) halted {
 	wereInUse, err := tools.StopIn(dir)
 	if err != nil {
 		out.notice(err.Error())
 	}
-	return halted{running.StopAll(dir), wereInUse && err == nil}
+	queued := cancelJobs(ctx, out, dir) // first, or they would take the place of those that are stopped
+	return halted{append(queued, running.StopAll(dir)...), wereInUse && err == nil}
+}
+
+// cancelJobs cancels this machine's own, and not a fleet's. It returns what to call them.
+func cancelJobs(ctx context.Context, out *console, dir string) (tasks []string) {
+	if !jobs.Exists(dir) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second) // the runs must be stopped all the same
+	defer cancel()
+	board, err := jobs.Open(ctx, jobs.Options{Home: dir})
+	var cancelled []jobs.Brief
+	if err == nil {
+		defer out.close(board)
+		cancelled, err = board.CancelAll(ctx)
+	}
+	if err != nil {
+		out.notice(err.Error())
+	}
+	for _, j := range cancelled {
+		tasks = append(tasks, "the job "+j.ID+": "+j.Task)
+	}
+	return tasks
 }
 
 // stopDisplay stops the run on our display, whoever's it is, and the tools there.

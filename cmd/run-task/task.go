@@ -50,6 +50,7 @@ func newRootCommand(out *console) *cobra.Command {
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
 		newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newObserveCommand(out), newMCPCommand(out), newToolCommand(out),
+		newJobsCommand(out), newWorkerCommand(out),
 		newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out), newResumeCommand(out),
 	)
 	return root
@@ -111,12 +112,19 @@ func (c *taskCommand) task(goal string) (loop.Task, error) {
 		return task, err
 	}
 	task.Goal, task.DryRun = goal, c.dryRun
-	for _, source := range c.expect {
-		check, err := notation.ParseCheck(source)
-		if err != nil {
-			return task, err
-		}
-		task.Expect = append(task.Expect, check)
+	if task.Expect, err = parseChecks(c.expect); err != nil {
+		return task, err
 	}
 	return task, task.Validate()
+}
+
+func parseChecks(sources []string) (checks []action.Check, err error) {
+	for _, source := range sources {
+		check, err := notation.ParseCheck(source)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, check)
+	}
+	return checks, nil
 }

@@ -60,7 +60,7 @@ func (c *toolCommand) run(ctx context.Context, out *console, name, arguments str
 			return fault.New(fault.Usage, "cannot read the arguments, which are limited to %d MB", maxArguments>>20)
 		}
 	}
-	desk, err := c.newDesk(out, "run-task tool "+name, true)
+	desk, err := c.newOffice(ctx, out, "run-task tool "+name, hiring)
 	if err != nil {
 		return err
 	}

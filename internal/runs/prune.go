@@ -134,3 +134,21 @@ func (s *sweep) note(err error) {
 		s.err = cmp.Or(s.err, error(fault.New(fault.Usage, "cannot prune the stored runs: %w", err)))
 	}
 }
+
+// PruneFolders holds those folders in parent that mayGo names to an age and a size. The ones that changed last stay.
+func PruneFolders(ctx context.Context, parent string, limits Limits, mayGo func(name string) bool) error {
+	var folders []folder
+	entries, _ := os.ReadDir(parent) // no folder has nothing to prune
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.IsDir() && mayGo(entry.Name()) {
+			folders = append(folders, folder{dir: filepath.Join(parent, entry.Name()), began: info.ModTime()})
+		}
+	}
+	slices.SortFunc(folders, func(a, b folder) int { return b.began.Compare(a.began) })
+	var s sweep
+	s.note(emptyTrash(parent))
+	for _, f := range surplus(ctx, folders, limits) {
+		s.remove("folder", f.dir)
+	}
+	return s.err
+}

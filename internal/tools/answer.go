@@ -66,18 +66,21 @@ func failureOf(e *fault.Error) *failure {
 
 // conclude completes a tool's result, which may be nil if there is an error.
 func conclude(tool Tool, r result, err error) result {
+	sends := tool.Acts && !tool.IsOfJobs
 	switch {
-	case r == nil && tool.Acts:
+	case r == nil && sends:
 		r = effectOf(action.NotSent)
 	case r == nil:
 		r = &status{}
 	}
 	s := r.head()
-	if s.OK = err == nil; tool.Acts {
+	if s.OK = err == nil; sends {
 		s.Action = tool.Name
 	}
 	if e := described(err); e != nil {
-		s.Detail, s.Error = e.Message, failureOf(e)
+		if s.Detail, s.Error = e.Message, failureOf(e); tool.IsOfJobs && e.Code != fault.Cancelled { // the rest is about the screen
+			s.Error.Advice = ""
+		}
 	}
 	return r
 }

@@ -38,6 +38,9 @@ type (
 	chord string
 	// items are objects, each a call of its own.
 	items []json.RawMessage
+	// One item may stand for a list of checks or names.
+	checks []action.Check
+	names  []string
 )
 
 // A parameter is one field of a tool's arguments.
@@ -78,10 +81,14 @@ func schemaOf(arguments reflect.Type) *jsonschema.Schema {
 		if least, most := p.limits(); p.Tag.Get("range") != "" {
 			property.Minimum, property.Maximum = &least, &most
 		}
-		switch open := (&jsonschema.Schema{}); kind {
-		case reflect.Struct:
+		switch open := (&jsonschema.Schema{}); p.Type {
+		case reflect.TypeFor[action.Check]():
 			property.AdditionalProperties = open
-		case reflect.Slice:
+		case reflect.TypeFor[checks]():
+			property.Items = &jsonschema.Schema{Type: "object", AdditionalProperties: open}
+		case reflect.TypeFor[names]():
+			property.Items = &jsonschema.Schema{Type: "string"}
+		case reflect.TypeFor[items]():
 			named := map[string]*jsonschema.Schema{"action": {Type: "string", Description: "the tool's name"}}
 			property.Items = &jsonschema.Schema{Type: "object", Properties: named, Required: []string{"action"}, AdditionalProperties: open}
 		}
@@ -110,13 +117,13 @@ func membersOf(object json.RawMessage) (given members, err error) {
 func (given members) decode(arguments any) error {
 	fields := reflect.ValueOf(arguments).Elem()
 	parameters := parametersOf(fields.Type())
-	var names []string
+	var known []string
 	for _, p := range parameters {
-		names = append(names, p.name)
+		known = append(known, p.name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(names, name) {
-			return fault.New(fault.Usage, "there is no argument %s; it takes %s", excerpt.Quote(name, 40), cmp.Or(strings.Join(names, ", "), "none"))
+		if !slices.Contains(known, name) {
+			return fault.New(fault.Usage, "there is no argument %s; it takes %s", excerpt.Quote(name, 40), cmp.Or(strings.Join(known, ", "), "none"))
 		}
 	}
 	for _, p := range parameters {
@@ -160,6 +167,8 @@ func (p parameter) set(field reflect.Value, value json.RawMessage) (err error) {
 		_, err = platform.ParseChord(text)
 	case *action.Check:
 		*into, err = notation.ParseCheck(text)
+	case *checks, *names:
+		return p.setList(field, text)
 	case *items:
 		if json.Unmarshal([]byte(text), into) != nil || len(*into) == 0 || len(*into) > maxItems {
 			return want(fmt.Sprintf("a list of 1 to %d objects", maxItems))
@@ -174,6 +183,24 @@ func (p parameter) set(field reflect.Value, value json.RawMessage) (err error) {
 		field.SetString(text)
 	}
 	return err
+}
+
+func (p parameter) setList(field reflect.Value, text string) error {
+	var values []json.RawMessage
+	if json.Unmarshal([]byte(text), &values) != nil {
+		quoted, _ := json.Marshal(text)
+		values = []json.RawMessage{quoted}
+	}
+	if len(values) > maxItems {
+		return fmt.Errorf("it has more than %d items", maxItems)
+	}
+	field.Set(reflect.MakeSlice(field.Type(), len(values), len(values)))
+	for i, value := range values {
+		if err := p.set(field.Index(i), value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p parameter) setNumber(field reflect.Value, text string, want func(string) error) error {

@@ -158,7 +158,15 @@ func (b *brake) pull(cause error) {
 // check fails while the tools are stopped.
 func (b *brake) check() error {
 	b.mu.Lock()
-	seat, isClosed := b.seat, b.isClosed
+	seat := b.seat
+	b.mu.Unlock()
+	return b.checkOn(seat)
+}
+
+// checkOn takes a seat that may be nil.
+func (b *brake) checkOn(seat platform.Seat) error {
+	b.mu.Lock()
+	isClosed := b.isClosed
 	b.mu.Unlock()
 	if isClosed {
 		return errWithdrawn()

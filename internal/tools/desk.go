@@ -36,6 +36,7 @@ type Config struct {
 	PictureBytes int
 	// OneCall is for a process that makes a single call. What its caller has seen is then kept on the desktop, for the next.
 	OneCall bool
+	Jobs    Jobs
 }
 
 // A Caller is how a call reaches back. Any field may be nil.
@@ -86,12 +87,20 @@ func (d *Desk) Call(ctx context.Context, name string, arguments json.RawMessage,
 	if err != nil {
 		return d.answer(tool, nil, err)
 	}
+	if caller.Queued == nil {
+		caller.Queued = func() {}
+	}
+	if tool.IsOfJobs {
+		caller.Queued()
+		outcome, err := do(&call{Desk: d}, ctx)
+		if err != nil && ctx.Err() != nil {
+			err = errWithdrawn()
+		}
+		return d.answer(tool, outcome, err)
+	}
 	turn := d.queue.join()
 	defer turn.end()
-	if caller.Queued != nil {
-		caller.Queued()
-	}
-	if !turn.comes(ctx) {
+	if caller.Queued(); !turn.comes(ctx) {
 		return d.answer(tool, nil, errWithdrawn())
 	}
 	d.heedSeat()

@@ -19,6 +19,8 @@ type Tool struct {
 	Name, Help string
 	// Acts is set if it may send input or start an app.
 	Acts bool
+	// IsOfJobs is set if it deals with jobs, beside whatever call has the desktop.
+	IsOfJobs bool
 
 	// standsAlone keeps it out of do_actions.
 	standsAlone bool
@@ -78,6 +80,12 @@ func All() []Tool {
 		looks("detect_modals", (*call).detectModals, "List the open dialogs, at once. One inside a web page is not a window, and shows in list_ui_elements."),
 		acts("save_as", (*call).saveAs, helpOf(action.SaveAs)),
 		looks("journal_recent", (*call).journalRecent, "List the last actions on this desktop with their effects, oldest first."),
+
+		ofJobs("get_status", false, clerk.getStatus, "Say whether a model is ready and a desktop free, and list the jobs that have not ended."),
+		ofJobs("run_gui_task", true, clerk.runGUITask, "Hand a task over as a job, and get its id at once. It goes on without you, for an hour if need be, and ends with evidence."),
+		ofJobs("get_task_result", false, clerk.getTaskResult, "Say how far a job has got, or how it has ended. With waiting_for, tell the person: only they can approve, and send_task_message passes on an answer."),
+		ofJobs("send_task_message", true, clerk.sendTaskMessage, "Answer a job's question, steer it while it runs, or continue it in the same windows after it has ended. It approves nothing."),
+		ofJobs("cancel_task", true, clerk.cancelTask, "Stop a job. It ends as partial, with what it has achieved."),
 	}
 }
 

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/runtask/runtask/internal/jobs"
+	"github.com/runtask/runtask/loop"
+)
+
+// jobOptions holds what the commands that hand jobs over, or run them, take.
+type jobOptions struct {
+	runOptions
+	database        string
+	desktops        int
+	dryRun, restart bool
+	keep, patience  time.Duration
+}
+
+func (o *jobOptions) addDatabaseFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&o.database, "database", "", "the `URL` of a fleet's PostgreSQL (default: RUN_TASK_DATABASE, or this machine's own jobs)")
+}
+
+func (o *jobOptions) addJobFlags(flags *pflag.FlagSet) {
+	o.keep, o.patience = jobs.DefaultKeep, jobs.DefaultPatience
+	flags.BoolVar(&o.restart, "restart", false, "a job may start again from the beginning, if a crash has taken its desktop")
+	flags.Var((*duration)(&o.keep), "keep-desktop", "how long a job's private desktop waits for a message after its end")
+	flags.Var((*duration)(&o.patience), "patience", "how long a job waits for an approval or an answer")
+}
+
+// namedModel must be called before the settings are loaded, while only the flags have spoken.
+func (o *jobOptions) namedModel() jobs.Model {
+	return jobs.Model{
+		Provider: o.Provider, Name: o.Model, BaseURL: o.BaseURL, Coordinates: o.Coordinates,
+		ContextTokens: o.ContextTokens, RequestTimeout: o.RequestTimeout, PictureBytes: o.PictureBytes,
+	}
+}
+
+// specOf returns all of a job that the flags say.
+func (o *jobOptions) specOf(base loop.Task) jobs.Spec {
+	dir, _ := os.Getwd() // the worker's will do
+	return jobs.Spec{
+		Launch: base.Launch, Windows: base.Windows, Exclude: base.Exclude, Dir: dir, Limits: base.Limits, Allow: base.Allow,
+		Confirm: base.Confirm, DryRun: o.dryRun, Replay: base.Replay, KeyDelay: o.KeyDelay,
+		Private: o.display() == "", Screen: [2]int{o.desktop.Size.X, o.desktop.Size.Y}, Monitor: o.desktop.Monitor,
+		MayRestart: o.restart, Keep: o.keep, Patience: o.patience,
+	}
+}
+
+func (o *jobOptions) display() string {
+	if o.desktop.Private {
+		return ""
+	}
+	return os.Getenv("DISPLAY")
+}
+
+func (o *jobOptions) databaseURL() string { return cmp.Or(o.database, os.Getenv("RUN_TASK_DATABASE")) }
+
+func (o *jobOptions) boardOptions() jobs.Options {
+	return jobs.Options{Home: o.home, Database: o.databaseURL(), Display: o.display(), Secret: os.Getenv}
+}
+
+// openHiring opens the board for a process that has no worker of its own.
+func (o *jobOptions) openHiring(ctx context.Context) (*jobs.Board, error) {
+	options := o.boardOptions()
+	options.Display, options.Hire, options.Profile = os.Getenv("DISPLAY"), o.hire, profileOf(os.Environ())
+	return jobs.Open(ctx, options)
+}
+
+// hire starts a worker that outlives this process and its terminal.
+func (o *jobOptions) hire(offer jobs.Offer) error {
+	const mostLogged = 1 << 20
+	path, mode := filepath.Join(o.home, "jobs", "worker.log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() > mostLogged {
+		mode |= os.O_TRUNC
+	}
+	log, err := os.OpenFile(path, mode, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	encoded, _ := json.Marshal(offer) // it is plain data
+	worker := exec.Command(program, "worker", "--hired", string(encoded))
+	worker.Env = append(os.Environ(), "RUN_TASK_HOME="+o.home, "RUN_TASK_DATABASE="+o.databaseURL()) // arguments would show a password to all
+	worker.Dir, worker.Stdout, worker.Stderr, worker.SysProcAttr = o.home, log, log, detached()
+	if err := worker.Start(); err != nil {
+		return err
+	}
+	go func() { _ = worker.Wait() }()
+	return nil
+}
+
+// profileOf stands for the variables that decide what a worker does. The rest differ from one shell to the next.
+func profileOf(environment []string) string {
+	decisive := slices.DeleteFunc(environment, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		first, _, _ := strings.Cut(name, "_")
+		return !slices.Contains([]string{"PATH", "HOME", "LANG", "LC", "DISPLAY", "XAUTHORITY", "DBUS", "RUN", "VISION", "OLLAMA"}, first) &&
+			!slices.ContainsFunc([]string{"_KEY", "_URL", "_MODEL", "_PROXY"}, func(end string) bool { return strings.HasSuffix(strings.ToUpper(name), end) })
+	})
+	slices.Sort(decisive)
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(decisive, "\x00"))))
+}

@@ -1,0 +1,313 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/goal"
+	"github.com/runtask/runtask/loop"
+	"github.com/runtask/runtask/platform/desktop"
+)
+
+// A turn is a worker at one job, from taking it until its next end.
+type turn struct {
+	*shift
+	liaison
+	id string
+	// ctx ends when the run is to stop.
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	spec Spec
+}
+
+// newTurn returns nil if the job has one, or the shift is over.
+func (s *shift) newTurn(id string) *turn {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.turns[id] != nil || s.isClosed {
+		return nil
+	}
+	t := &turn{shift: s, id: id, liaison: liaison{poke: make(chan struct{}, 1), heeded: make(chan struct{}, 1)}}
+	t.ctx, t.stop = context.WithCancelCause(s.working)
+	s.turns[id] = t
+	s.running.Add(1)
+	return t
+}
+
+func (s *shift) turnOf(id string) *turn {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.turns[id]
+}
+
+func (t *turn) close() {
+	t.stop(nil)
+	t.shift.mu.Lock()
+	delete(t.turns, t.id)
+	t.shift.mu.Unlock()
+	t.running.Done()
+}
+
+// work takes a job as far as it goes, once awaitSlot has got it a desktop.
+func (t *turn) work(j *job, awaitSlot func() bool) {
+	defer t.keepInTouch(j)()
+	var err error
+	if awaitSlot() {
+		err = t.proceed()
+	}
+	if j := t.job(); t.ctx.Err() != nil && j.Worker == t.ID && j.Turns == t.turnsBefore() {
+		err = t.withdraw()
+	}
+	if t.duty.Err() == nil && err != nil && !errors.Is(err, errLost) {
+		t.Warn(err)
+		pause(t.working, time.Second) // it is tried again
+	}
+}
+
+func (t *turn) proceed() (err error) {
+	if t.spec, err = t.specOf(t.ctx, t.id); err != nil {
+		return err
+	}
+	if t.job().RunDir != "" {
+		if mayGoOn, err := t.takeUp(); !mayGoOn {
+			return err
+		}
+	}
+	d, err := t.openDesktop()
+	switch {
+	case t.ctx.Err() != nil && err != nil:
+		return nil
+	case fault.CodeOf(err) == fault.Code(loop.Interrupted):
+		return t.abandon(t.duty, t.job(), err)
+	case err != nil:
+		return t.conclude(loop.Unstarted(err))
+	}
+	t.warn(t.importRecipes(t.ctx))
+	began := time.Now()
+	result := t.runWhenFree(d)
+	isHalted := result.Reason == loop.Cancelled && t.ctx.Err() == nil && t.job().Place != private
+	if isHalted {
+		t.halt(d)
+	}
+	t.warn(d.Close())
+	if result.Recipe == loop.Learned || result.Recipe == loop.Repaired {
+		t.warn(t.exportRecipes(t.duty, began))
+	}
+	if result.RunDir == "" && t.ctx.Err() != nil {
+		return nil
+	}
+	return t.conclude(result)
+}
+
+// withdraw is for a job that was stopped before its run began. One that any worker could run is left for them.
+func (t *turn) withdraw() error {
+	j, cause := t.job(), context.Cause(t.ctx)
+	switch {
+	case errors.Is(cause, errLost):
+		return nil
+	case j.State == Queued && t.IsExclusive:
+		return t.conclude(loop.Unstarted(cause))
+	}
+	return t.abandon(t.duty, j, cause)
+}
+
+// takeUp closes the turn that a crash broke off, and reports whether the job can go on from there.
+func (t *turn) takeUp() (mayGoOn bool, err error) {
+	j := t.job()
+	broken, run := t.salvage(t.duty, j)
+	switch {
+	case j.Order.Crashes >= maxCrashes:
+		return false, t.abandon(t.duty, j, errInterrupted("its worker has died %d times", j.Order.Crashes+1))
+	case run == nil || run.Ended || !run.CanContinue() && run.HasSent():
+		return false, t.abandon(t.duty, j, errInterrupted("its worker died where it cannot be resumed"))
+	}
+	err = t.insist(func(c change) error {
+		err := c.closeTurn(t.duty, *broken)
+		if run.CanContinue() {
+			c.Order.Resumes = c.Turns
+		}
+		c.observe("taken up by another worker")
+		return err
+	})
+	t.markTurns()
+	return err == nil, err
+}
+
+// openDesktop fails as interrupted where a crash has taken the job's desktop.
+func (t *turn) openDesktop() (desktop.Desktop, error) {
+	j, options := t.job(), t.Worker.Desktop
+	options.Private, options.Address = j.Place == private, j.Desktop
+	if size := image.Pt(t.spec.Screen[0], t.spec.Screen[1]); size != (image.Point{}) {
+		options.Size = size
+	}
+	options.Monitor, options.KeyDelay = cmp.Or(t.spec.Monitor, options.Monitor), max(t.spec.KeyDelay, options.KeyDelay)
+	if options.Private {
+		options.Monitor = ""
+	}
+	if options.Private && j.Desktop == "" && j.State != Interrupted {
+		return desktop.Open(t.ctx, options)
+	}
+	var d desktop.Desktop
+	err := errors.New("it had none")
+	if !options.Private || j.Desktop != "" {
+		d, err = desktop.Open(t.ctx, options)
+	}
+	switch isUntouched := j.Order.Resumes == 0 && j.Order.Follows == 0; {
+	case err != nil && j.State == Interrupted:
+		return nil, errInterrupted("its worker died, and its desktop is gone")
+	case !options.Private, err == nil && !isUntouched:
+		return d, err
+	case err == nil: // an app may be half started there
+		_ = d.Close()
+	}
+	err = t.insist(func(c change) error {
+		c.dropDesktop()
+		return nil
+	})
+	if options.Address = ""; err != nil {
+		return nil, err
+	}
+	return desktop.Open(t.ctx, options)
+}
+
+// runWhenFree waits while another run has the desktop, or the goal's rows. A frozen worker may never let go, so a resume gives up.
+func (t *turn) runWhenFree(d desktop.Desktop) loop.Result {
+	const retryEvery = 250 * time.Millisecond
+	for began := time.Now(); ; pause(t.ctx, retryEvery) {
+		result := t.run(d)
+		if result.RunDir != "" || result.Error == nil || result.Error.Code != fault.Busy || t.ctx.Err() != nil {
+			return result
+		}
+		if t.job().State == Interrupted && time.Since(began) > grace {
+			return loop.Unstarted(errInterrupted("its last worker does not let go of its desktop"))
+		}
+		t.progress(loop.Event{Busy: "waiting, since " + result.Error.Message})
+	}
+}
+
+func (t *turn) run(d desktop.Desktop) (result loop.Result) {
+	defer func() {
+		if bug := recover(); bug != nil { // the other jobs go on
+			result = loop.Unstarted(fault.New(fault.Desktop, "run-task has met a fault of its own: %v", bug))
+		}
+	}()
+	j := t.job()
+	agent := &loop.Agent{
+		Desktop: fenced{d, t.mayAct}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.Worker.PictureBytes),
+		Ask: t.askForAnswer, Approve: t.askForApproval, Messages: t.messages, Watch: t.watch,
+		Progress: func(e loop.Event) {
+			if t.progress(e); e.RunDir != "" {
+				t.open(e.RunDir, d.Address())
+			}
+		},
+	}
+	task, continues := t.task(j), t.traceToContinue(j)
+	if t.spec.Goal != nil && j.Order.Message == "" {
+		return t.runGoal(agent, task, continues)
+	}
+	agent.Model, task.Continues = t.Worker.Model(t.ctx, t.spec.Model, true), continues
+	task.Limits = orDefaults(task.Limits)
+	result, _ = agent.Run(t.ctx, task) // the result carries the error
+	return result
+}
+
+func (t *turn) task(j *job) loop.Task {
+	task, own := t.spec.task(j.Order), t.Task
+	task.Secrets, _ = t.secretsOf(j.Secrets)
+	task.Allow, task.Exclude = slices.Concat(task.Allow, own.Allow, j.Grants), slices.Concat(task.Exclude, own.Exclude)
+	task.Confirm, task.DryRun = task.Confirm || own.Confirm, task.DryRun || own.DryRun
+	task.Limits, task.Replay = Within(task.Limits, own.Limits), cmp.Or(task.Replay, own.Replay)
+	if info, err := os.Stat(task.Dir); err != nil || !info.IsDir() { // it is another machine's
+		task.Dir = ""
+	}
+	return task
+}
+
+func (t *turn) runGoal(agent *loop.Agent, task loop.Task, continues string) loop.Result {
+	g, err := t.unpack(t.id, t.spec)
+	if err != nil {
+		return loop.Unstarted(err)
+	}
+	if task.Replay != loop.Frozen {
+		agent.Model = t.Worker.Model(t.ctx, t.spec.Model, g.MayAskModel())
+	}
+	runner := goal.Runner{
+		Home: t.options.Home, Task: task, Defaults: defaultLimits(), Continues: continues, RecipesInStore: t.db.isShared && !exists(g.RecipeFile()),
+		Getenv: func(name string) string { return task.Secrets[name] },
+		Agent: func(context.Context, *goal.Goal) (*loop.Agent, func(goal.Attempt), error) {
+			return agent, func(goal.Attempt) {}, nil
+		},
+	}
+	if attempts := runner.Run(t.ctx, []*goal.Goal{g})[0]; len(attempts) > 0 {
+		return attempts[0].Result
+	}
+	return loop.Unstarted(context.Cause(t.ctx))
+}
+
+// traceToContinue returns "" for a fresh start, and where an earlier turn's evidence has been pruned.
+func (t *turn) traceToContinue(j *job) string {
+	if j.Order.Resumes != 0 { // to start afresh would repeat it
+		return t.turnFolder(j.ID, j.Order.Resumes)
+	}
+	if j.Order.Follows == 0 {
+		return ""
+	}
+	t.warn(t.fetch(t.ctx, j.ID, traceName(j.Order.Follows)))
+	if !exists(t.pathOf(j.ID, traceName(j.Order.Follows))) {
+		return ""
+	}
+	return t.turnFolder(j.ID, j.Order.Follows)
+}
+
+// open records the run before it does anything. Only then is the desktop leased, so that none stands that no job knows of.
+func (t *turn) open(runDir, address string) {
+	err := t.insist(func(c change) error {
+		if c.State != Stopping {
+			c.State = Running
+		}
+		c.RunDir, c.Machine, c.Desktop, c.LastWorker = runDir, t.machine, address, t.ID
+		return nil
+	})
+	if err != nil {
+		t.stop(errLost)
+		return
+	}
+	t.renewDesktop()
+	t.Tell(t.job().brief())
+}
+
+// halt keeps the next job from taking the desktop that the person has just taken back.
+func (t *turn) halt(d desktop.Desktop) {
+	if t.spec.IsOfAgent {
+		t.Halted(d)
+	}
+	_, err := t.cancelWhere(t.duty, "ended = 0 AND place = $1 AND id <> $2", string(t.job().Place), t.id)
+	t.warn(err)
+}
+
+func (t *turn) conclude(result loop.Result) error {
+	if errors.Is(context.Cause(t.ctx), errLost) {
+		return nil
+	}
+	t.showPicture(t.duty)
+	a := t.collect(t.duty, t.job(), result)
+	err := t.insist(func(c change) error {
+		if a.Reason != loop.Interrupted || c.State == Stopping || !c.mayRestart() {
+			return c.end(t.duty, a)
+		}
+		return cmp.Or(c.closeTurn(t.duty, a), c.restart(t.duty, a.Error))
+	})
+	if err != nil {
+		return err
+	}
+	t.Tell(t.job().brief())
+	const leastKept = 4
+	_, err = t.dropKept(func(newer int, _ job) bool { return newer >= max(leastKept, t.Desktops) })
+	return errors.Join(err, t.pruneEvidence())
+}
