@@ -11,6 +11,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/reflect"
 	"github.com/runtask/runtask/som"
@@ -20,15 +21,12 @@ import (
 // for. It returns the model's claim, if the batch got as far as done or fail.
 func (r *run) act(ctx context.Context, frame *som.Frame, plan planner.Plan) (*claim, error) {
 	first := len(r.result.Steps)
-	defer func() {
-		const longBatch = 10
-		taken := r.result.Steps[first:]
-		r.tally.count(taken)
-		if len(taken) > longBatch { // its steps may push the note out of the history
-			r.history.note(plan.Note)
-		}
-	}()
+	defer func() { r.tally.count(r.result.Steps[first:]) }()
 	for i, a := range plan.Actions {
+		if hasHeard, err := r.listen(); hasHeard || err != nil {
+			r.history.add(fmt.Sprintf("The %d action(s) that you had planned next were not carried out.", len(plan.Actions)-i))
+			return nil, err
+		}
 		if r.task.DryRun && !a.Verb.Acts() && r.heldBack(first) {
 			break // what it would read or conclude depends on input that was not sent
 		}
@@ -72,7 +70,11 @@ func claimOf(a action.Action, note string) *claim {
 	if a.Verb == action.Done {
 		return &claim{note: note, answer: a.Text}
 	}
-	return &claim{gaveUp: end(GaveUp, "the model gave up: %s", excerpt.Cut(excerpt.Line(cmp.Or(a.Text, note, "it did not say why")), 500))}
+	why := excerpt.Line(cmp.Or(a.Text, note, "it did not say why"))
+	if beginsWith(why, "broken:") {
+		return &claim{gaveUp: end(GaveUp, "%s", excerpt.Cut(why, 1000)), diagnosis: AppBroken}
+	}
+	return &claim{gaveUp: end(GaveUp, "the model gave up: %s", excerpt.Cut(why, 500))}
 }
 
 // step sends one action and reflects on it. One that was held back is tried
@@ -81,14 +83,14 @@ func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Out
 	if err := r.outOfSteps(); err != nil {
 		return gate.Outcome{}, err
 	}
-	order.Refuses = r.diagnosis.Refuses
+	order.Refuses, order.Doubts = r.diagnosis.Refuses, r.doubts
 	outcome, err := r.send(ctx, order)
 	goesOn := err == nil || canGoOn(err)
 	if goesOn && !r.task.DryRun {
 		r.diagnose(outcome, err)
 	}
 	step := r.record(outcome, Step{Note: note, Source: string(order.Origin), Diagnosis: string(r.diagnosis.Class)})
-	r.history.step(len(r.ownSteps()), step)
+	r.history.step(step)
 	if move := r.note(outcome, nil); r.player != nil {
 		r.player.Witness(move)
 		if !r.player.MayResume() || r.journal.flaw != "" {
@@ -121,33 +123,20 @@ func canGoOn(err error) bool {
 // record completes a step from its outcome, and adds it to the result.
 func (r *run) record(outcome gate.Outcome, step Step) Step {
 	r.result.Time.Settling += outcome.Settling
-	step.Action, step.Description, step.Time = outcome.Action.Verb, r.secrets.Redact(outcome.Action.String()), r.endLap()
-	step.Effect, step.Skipped, step.Seen, step.Divergence = outcome.Effect, outcome.Skipped, outcome.Seen, outcome.Divergence
-	if failure := outcome.Error; failure != nil {
-		step.Seen = append(append(step.Seen, failure.Message), failure.Evidence...)
-	}
-	step.Seen = r.secrets.RedactAll(step.Seen)
+	step = step.with(outcome.Outcome)
+	step.Description, step.Seen, step.Time = r.secrets.Redact(step.Description), r.secrets.RedactAll(step.Seen), r.endLap()
 	r.result.Steps = append(r.result.Steps, step)
 	r.tell(Event{Step: &step})
 	return step
 }
 
-func (r *run) ask(ctx context.Context, question string) error {
-	question = excerpt.Cut(excerpt.Line(question), 1000)
-	if r.Ask == nil {
-		return end(NeedsInput, "the model needs a person: %s", question).WithHint("put the answer in the task, or run it in a terminal")
+func (s Step) with(o trace.Outcome) Step {
+	s.Action, s.Description = o.Action.Verb, o.Action.String()
+	s.Effect, s.Skipped, s.Seen, s.Divergence = o.Effect, o.Skipped, o.Seen, o.Divergence
+	if o.Error != nil {
+		s.Seen = slices.Concat(s.Seen, []string{o.Error.Message}, o.Error.Evidence)
 	}
-	if _, err := r.workspace.Look(ctx); err != nil { // for whoever watches
-		return err
-	}
-	answer, err := r.Ask(ctx, question)
-	if err != nil {
-		return end(NeedsInput, "the model needs a person: %s: %w", question, err)
-	}
-	r.journal.spoil("a person had to answer a question")
-	// The answer joins the task, where it cannot scroll out of the history.
-	r.sentence += fmt.Sprintf("\nYou asked the person %s, and they answered: %s", excerpt.Quote(question, 300), excerpt.Cut(r.secrets.Redact(answer), 2000))
-	return r.trace.Write("ask", map[string]string{"question": question, "answer": answer})
+	return s
 }
 
 func (r *run) outOfSteps() error {

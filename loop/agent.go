@@ -112,6 +112,9 @@ func (a *Agent) Run(ctx context.Context, task Task) (Result, error) {
 		return Unstarted(err), err
 	}
 	return a.conduct(ctx, task, func(ctx context.Context, r *run) error {
+		if r.heritage.IsResume && !r.hasRejoined {
+			return errWindowsGone()
+		}
 		if err := r.open(ctx); err != nil {
 			return err
 		}
@@ -157,7 +160,10 @@ func (a *Agent) conduct(ctx context.Context, task Task, work func(context.Contex
 	ctx, cancel := context.WithTimeoutCause(ctx, task.Limits.Time,
 		end(LimitReached, "the time limit of %s was reached", task.Limits.Time).WithHint("raise --timeout"))
 	defer cancel()
-	return r.finish(ctx, r.noteFailure(ctx, work(ctx, r)))
+	if err = r.rejoin(ctx); err == nil {
+		err = work(ctx, r)
+	}
+	return r.finish(ctx, r.noteFailure(ctx, err))
 }
 
 func (a *Agent) home() (string, error) {

@@ -65,7 +65,7 @@ func (r *run) proof() Verified {
 
 // doubtModel mends the hint, if the run ended while the model was at work on a sentence.
 func (r *run) doubtModel() {
-	if r.sentence != "" && (!r.isHandedOver() || r.tally.plans > 0) {
+	if r.sentence != "" && r.result.Diagnosis != AppBroken && (!r.isHandedOver() || r.tally.plans > 0) {
 		own := r.result
 		own.Steps, own.ModelCalls = r.ownSteps(), r.result.ModelCalls-r.callsBefore
 		r.result.Error.Hint = r.tally.hint(own)

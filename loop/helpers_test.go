@@ -110,7 +110,7 @@ func (tr *trial) complete(replies ...string) loop.Result {
 	tr.Helper()
 	result := tr.run(append(replies, done)...)
 	if result.Status != loop.Completed || len(tr.Requests()) != len(replies)+1 || strings.Contains(describe(result), "not_sent") {
-		tr.Fatalf("want it completed as scripted, in %d calls", len(replies)+1)
+		tr.Fatalf("want it completed as scripted, in %d calls; got %s", len(replies)+1, describe(result))
 	}
 	return result
 }

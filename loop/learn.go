@@ -37,10 +37,13 @@ func (r *run) consult(ctx context.Context) error {
 	r.first, r.lesson = treeOf(first), &lesson{Sentence: r.parts(), app: first.Window.App}
 	l := r.lesson
 	r.lessons = append(r.lessons, l)
-	if r.task.Replay != NoReplay && !r.task.DryRun {
+	if r.task.Replay != NoReplay && !r.task.DryRun && !r.isContinued {
 		l.was = r.memory.find(ctx, l.Sentence, func(app string) bool { return experience.SameApp(app, l.app) })
 	}
 	switch {
+	case r.isContinued:
+		r.journal.spoil("it goes on from an earlier run")
+		return r.withoutModel(end(Interrupted, "only a model can go on from where an earlier run stood"))
 	case l.was == nil && r.task.Replay == Frozen:
 		return noRecipe(r.sentence)
 	case l.was == nil:
@@ -81,7 +84,7 @@ func (r *run) parts() recipe.Sentence {
 
 // hints are recalled when the model is first needed.
 func (r *run) hints(ctx context.Context) []string {
-	if r.tally.plans == 0 && r.task.Replay != NoReplay {
+	if r.tally.plans == 0 && r.task.Replay != NoReplay && !r.isContinued {
 		r.recalled = r.secrets.RedactAll(r.memory.hints(ctx, r.sentence, r.lesson.app))
 	}
 	return r.recalled

@@ -172,6 +172,9 @@ func (a *Agent) HasRecipe(ctx context.Context, task Task) bool {
 	if err != nil || task.Replay == NoReplay || task.DryRun {
 		return false
 	}
+	if heritage, err := inherit(task.Continues); err != nil || !isUntouched(heritage.Work) {
+		return false
+	}
 	isFrozen := task.Replay == Frozen
 	task.DryRun = true
 	m, err := openMemory(ctx, home, task, func(string) {}) // the run tells of what is wrong

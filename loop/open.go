@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/action"
@@ -22,8 +23,41 @@ func (r *run) openOr(ctx context.Context, takesFront bool) error {
 	if r.isOpen {
 		return nil
 	}
-	r.isOpen = true
 	defer r.endLap()
+	err := r.openFirst(ctx, takesFront)
+	if r.isOpen = true; err == nil {
+		r.noteWindows()
+	}
+	return err
+}
+
+// rejoin takes over the earlier run's windows, in the place of opening any. A resume that has lost them all cannot go on.
+func (r *run) rejoin(ctx context.Context) (err error) {
+	if len(r.heritage.Windows) == 0 {
+		return nil
+	}
+	if r.hasRejoined, err = r.workspace.Rejoin(ctx, r.heritage.Windows); err == nil && !r.hasRejoined && r.heritage.IsResume {
+		return errWindowsGone()
+	}
+	if r.isOpen = r.hasRejoined; r.isOpen {
+		_, err = r.workspace.Raise(ctx) // it looks first, and so whoever watches has the window before any question
+	}
+	return err
+}
+
+func errWindowsGone() error {
+	return end(Interrupted, "the run was interrupted, and no window of it is left to go on in").WithHint("look at what it has done before you run it again")
+}
+
+// noteWindows keeps the trace's windows current. With none left the last ones stay, since the run did have them.
+func (r *run) noteWindows() {
+	if now := r.workspace.Roster(); r.isOpen && len(now) > 0 && !slices.Equal(now, r.roster) {
+		r.roster = now
+		_ = r.trace.Write("windows", now) // the next record meets the same error
+	}
+}
+
+func (r *run) openFirst(ctx context.Context, takesFront bool) error {
 	t := r.task
 	if _, err := r.workspace.Yield(ctx); err != nil {
 		return err

@@ -34,8 +34,11 @@ func (h rehearsal) isHandedOver() bool { return h.handover != nil }
 func (r *run) replay(ctx context.Context) (*claim, error) {
 	for slipped := false; r.player != nil; {
 		cue, frame, drift, err := r.awaitCue(ctx)
-		switch {
-		case err != nil:
+		if err != nil {
+			return nil, err
+		}
+		switch hasHeard, err := r.listen(); {
+		case hasHeard || err != nil:
 			return nil, err
 		case drift != nil:
 			return nil, r.handOver(drift)
@@ -83,7 +86,7 @@ func (r *run) follow(ctx context.Context, cue *recipe.Cue, frame *som.Frame) (ou
 	})
 	step := r.record(outcome, Step{Source: string(action.Replay)})
 	r.replayed++
-	r.history.step(len(r.ownSteps()), step)
+	r.history.step(step)
 	move := r.note(outcome, cue)
 	switch {
 	case err == nil:

@@ -33,13 +33,17 @@ type run struct {
 	words     vocabulary
 	lessons   []*lesson
 
-	// shown is the frame that Watch has heard last.
-	shown *som.Frame
+	// shown is the frame that Watch has heard last, and roster the windows that the trace has.
+	shown  *som.Frame
+	roster trace.Windows
+	// heritage is what an earlier run has left, and hasRejoined is set if any of its windows still stood.
+	heritage    trace.Inheritance
+	hasRejoined bool
 
 	result Result
 	began  time.Time
 	lap    Timing // result.Time, as it stood when the last step ended
-	// isOpen is set once the run has been told where to work, hasFailed once the trace has a failure, and knowsModel once it has the model.
+	// isOpen is set once the run has its first windows, hasFailed once the trace has a failure, and knowsModel once it has the model.
 	isOpen, hasFailed, knowsModel bool
 
 	pursuit
@@ -55,6 +59,10 @@ type pursuit struct {
 	// stepsBefore, checksBefore and callsBefore count what the result had already.
 	stepsBefore, checksBefore, callsBefore int
 
+	// isContinued is set if it goes on with an earlier run's work.
+	isContinued bool
+
+	briefing
 	history history
 	tally   tally
 	zoom    image.Rectangle
@@ -113,23 +121,31 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	if err != nil {
 		return nil, err
 	}
-	veil := secret.NewVeil(a.Desktop, secrets)
-	r := &run{Agent: a, task: task, secrets: secrets, began: time.Now(), workspace: workspace.New(veil, task.Exclude)}
-	r.task.Env = secrets.FillAll(task.Env)
-	r.workspace.Env, r.workspace.Dir = r.task.Env, task.Dir
-	r.workspace.Hold, r.workspace.Paused = hold, func() { r.tell(Event{Busy: "paused while you use the keyboard or the mouse"}) }
-	r.trace, err = trace.Create(runs, map[string]any{
-		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "open": task.Open, "expect": task.Expect, "limits": task.Limits,
-		"allow": task.Allow, "confirm": task.Confirm, "dry_run": task.DryRun, "secrets": secrets.Placeholders(), "dir": r.dir(),
-	}, secrets)
+	heritage, err := inherit(task.Continues)
 	if err != nil {
 		return nil, err
 	}
+	veil := secret.NewVeil(a.Desktop, secrets)
+	r := &run{Agent: a, task: task, secrets: secrets, heritage: heritage, began: time.Now(), workspace: workspace.New(veil, task.Exclude)}
+	r.task.Env = secrets.FillAll(task.Env)
+	r.workspace.Env, r.workspace.Dir = r.task.Env, task.Dir
+	r.workspace.Hold, r.workspace.Paused = hold, func() { r.tell(Event{Busy: "paused while you use the keyboard or the mouse"}) }
+	start := map[string]any{
+		"time": r.began, "task": task.Goal, "launch": task.Launch, "windows": task.Windows, "open": task.Open, "expect": task.Expect, "limits": task.Limits,
+		"allow": task.Allow, "confirm": task.Confirm, "dry_run": task.DryRun, "secrets": secrets.Placeholders(), "dir": r.dir(),
+	}
+	if task.Continues != "" {
+		start["inherited"] = heritage
+	}
+	if r.trace, err = trace.Create(runs, start, secrets); err != nil {
+		return nil, err
+	}
 	r.tell(Event{RunDir: r.trace.Dir})
-	r.workspace.Output, r.workspace.Looked = r.trace.Launching, r.show
+	r.workspace.Output, r.workspace.Looked = r.trace.Launching, r.looked
 	r.result = Result{Verified: Unverified, Steps: []Step{}, RunDir: r.trace.Dir}
 	r.planner = &planner.Planner{Model: meter{r}, PictureBytes: a.PictureBytes, Rejected: r.rejected}
 	r.gate = gate.New(gate.Config{Workspace: r.workspace, Veil: veil, Policy: rules, Trace: r.trace, Known: r.findKnown, Guard: r.guardHolds, DryRun: task.DryRun})
+	r.restoreKept()
 	if a.Model != nil && task.Replay != Frozen {
 		r.gate.Guess = r.askWhere
 	}
@@ -144,7 +160,8 @@ func (r *run) begin(ctx context.Context, p pursuit) error {
 	defer r.endLap()
 	p.sentence, p.stepsBefore, p.checksBefore, p.callsBefore = r.secrets.Redact(p.sentence), len(r.result.Steps), len(r.result.Checks), r.result.ModelCalls
 	r.pursuit = p
-	if err := r.trace.Write("task", map[string]string{"text": p.sentence}); err != nil {
+	r.takeOver()
+	if err := r.trace.Write("task", trace.Sentence{Text: p.sentence, Continued: r.isContinued}); err != nil {
 		return err
 	}
 	if err := r.takeBaseline(ctx); err != nil {
@@ -172,6 +189,9 @@ func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 }
 
 func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error) {
+	if _, err := r.listen(); err != nil {
+		return planner.Plan{}, err
+	}
 	if err := r.tally.stuck(r.result.ModelCalls - r.callsBefore); err != nil { // with no steps left, the model may still say done
 		return planner.Plan{}, err
 	}
@@ -180,8 +200,11 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{
-		Task: r.sentence, Folder: r.folder(), History: r.history, Kept: describeKept(r.gate.Kept),
+		Task: r.wholeTask() + r.warnings(), Folder: r.folder(), History: r.history.within(r.planner.HistoryRoom()),
 		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.stepsLeft(), Hints: r.hints(ctx),
+	}
+	for _, kept := range r.gate.Kept {
+		situation.Kept = append(situation.Kept, planner.Kept(kept))
 	}
 	r.zoom = image.Rectangle{}
 	plan, err := r.planner.Plan(ctx, situation)
@@ -224,7 +247,9 @@ func (r *run) tell(e Event) {
 	}
 }
 
-func (r *run) show(f *som.Frame) {
+// looked hears of every look, and there is one before any input.
+func (r *run) looked(f *som.Frame) {
+	r.noteWindows()
 	if r.Watch != nil && f != r.shown && f.Pixels != nil && !r.gate.Veil.IsExposed() {
 		r.shown = f
 		r.Watch(f.Pixels)

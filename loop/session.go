@@ -9,6 +9,7 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -18,6 +19,7 @@ type Session struct{ run *run }
 
 // Lead makes one run, with one result and one trace, of all that script does.
 // The task's Goal only names it, and its checks must hold once script has returned nil.
+// If the task continues a run, it is for script to leave out what is done, and its first sentence gets the history.
 func (a *Agent) Lead(ctx context.Context, task Task, script func(context.Context, *Session) error) (Result, error) {
 	return a.conduct(ctx, task, func(ctx context.Context, r *run) error {
 		s := &Session{r}
@@ -122,4 +124,9 @@ func (s *Session) Fail(ctx context.Context, err error) error { return s.run.note
 func (s *Session) Kept(name string) string { return s.run.gate.KeptAs(name) }
 
 // Annotate adds a record of the caller's to the trace. Data is written as JSON.
-func (s *Session) Annotate(kind string, data any) error { return s.run.trace.Write(kind, data) }
+func (s *Session) Annotate(kind string, data any) error {
+	if r := s.run; r.heritage.IsResume && beginsAfresh(data) { // a goal has moved on from the sentence that was under way
+		r.heritage.Work = trace.Work{}
+	}
+	return s.run.trace.Write(kind, data)
+}

@@ -22,7 +22,8 @@ var errUnproven = errors.New("the recipe's steps were taken, but nothing in the 
 type claim struct {
 	note, answer string
 	// gaveUp is set if it said fail.
-	gaveUp error
+	gaveUp    error
+	diagnosis string
 	// isOfRecipe is set if a recipe has come to its end, and isProven if its steps have shown their results.
 	isOfRecipe, isProven bool
 }
@@ -41,7 +42,7 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 	case c == nil:
 		return false, nil
 	case c.gaveUp != nil:
-		return r.overrule(ctx, c.gaveUp)
+		return r.overrule(ctx, c)
 	case r.task.DryRun:
 		return false, end(DryRun, "this was a dry run, and the model found nothing to do")
 	case len(r.expect) > 0:
@@ -63,6 +64,9 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 			failures = append(failures, verdict.Check+": "+verdict.Got)
 			r.tally.checkUnclear = verdict.Unknown && !verdict.ModelJudged
 		}
+	}
+	if hasHeard, err := r.listen(); hasHeard || err != nil { // checks take time
+		return false, err
 	}
 	if len(failures) == 0 {
 		r.result.Answer, r.result.Summary = cmp.Or(c.answer, r.result.Answer), cmp.Or(c.note, "the task is done")
@@ -88,15 +92,22 @@ func (r *run) verify(ctx context.Context, c *claim) (done bool, err error) {
 }
 
 // overrule completes a run that the model gave up, if the user's checks hold and one of them shows something new.
-func (r *run) overrule(ctx context.Context, gaveUp error) (done bool, err error) {
-	if !slices.Contains(r.atStart, failed) {
-		return false, gaveUp
+func (r *run) overrule(ctx context.Context, c *claim) (done bool, err error) {
+	if slices.Contains(r.atStart, failed) {
+		verdicts, err := r.runChecks(ctx, time.Second)
+		if r.result.Checks = append(r.result.Checks[:r.checksBefore], verdicts...); err != nil {
+			return false, err
+		}
+		done = allHold(verdicts)
 	}
-	verdicts, err := r.runChecks(ctx, time.Second)
-	if r.result.Checks = append(r.result.Checks[:r.checksBefore], verdicts...); err != nil || !allHold(verdicts) {
-		return false, cmp.Or(err, gaveUp)
+	if hasHeard, err := r.listen(); hasHeard || err != nil {
+		return false, err
 	}
-	r.result.Summary = "the checks hold, although " + gaveUp.Error()
+	if !done {
+		r.result.Diagnosis = c.diagnosis
+		return false, c.gaveUp
+	}
+	r.result.Summary = "the checks hold, although " + c.gaveUp.Error()
 	return true, nil
 }
 
@@ -134,6 +145,9 @@ const (
 // takeBaseline warns of each check that already holds, and so cannot show that the run did anything.
 func (r *run) takeBaseline(ctx context.Context) error {
 	r.atStart = make([]baseline, len(r.expect))
+	if r.isContinued && r.heritage.IsResume { // the first action is long past
+		return nil
+	}
 	for i, expected := range r.expect {
 		if expected.Origin = action.User; expected.NeedsModel() || r.task.DryRun {
 			continue
@@ -159,7 +173,7 @@ func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
 	}
 	if last := r.lastReview; last.frame != frame || last.answer != answer {
 		verdict := Verdict{Check: "a separate look at the window", ModelJudged: true}
-		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.sentence, Folder: r.folder(), Frame: frame}, answer)
+		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.wholeTask(), Folder: r.folder(), Frame: frame}, answer)
 		if fault.CodeOf(err) == fault.BadReply {
 			verdict.Unknown, verdict.Got, err = true, err.Error(), nil
 		}

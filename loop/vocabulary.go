@@ -63,14 +63,21 @@ func (r *run) send(ctx context.Context, order gate.Order) (gate.Outcome, error) 
 	switch w := r.words.found; {
 	case w == nil || outcome.Effect == action.NotSent || outcome.Effect == action.Unknown || !order.Verb.Acts():
 	case err == nil && outcome.Effect == action.Changed:
-		r.words.relied = append(r.words.relied, *w)
+		r.words.relied = withWord(r.words.relied, *w)
 		r.teach(ctx, *w, true)
 	case err == nil && outcome.From.IsKeypad():
-		r.words.unproven = append(r.words.unproven, *w)
+		r.words.unproven = withWord(r.words.unproven, *w)
 	default:
 		r.teach(ctx, *w, false)
 	}
 	return outcome, err
+}
+
+func withWord(words []word, w word) []word {
+	if slices.Contains(words, w) {
+		return words
+	}
+	return append(words, w)
 }
 
 func (r *run) teach(ctx context.Context, w word, isRight bool) {
@@ -93,7 +100,7 @@ func (r *run) judgeWords(ctx context.Context) {
 		r.teach(ctx, w, isVerified)
 	}
 	if !isVerified {
-		for _, w := range slices.Compact(r.words.relied) {
+		for _, w := range r.words.relied {
 			r.teach(ctx, w, false)
 		}
 	}

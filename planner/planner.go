@@ -42,8 +42,10 @@ type Situation struct {
 	Task string
 	// Folder is where launched apps started, if any were.
 	Folder string
-	// History and Kept are lines of text, oldest first, in which all that came from the screen is quoted. Hints tell so of earlier runs.
-	History, Kept, Hints []string
+	// History is lines of text, oldest first, in which all that came from the screen is quoted. Hints tell so of earlier runs.
+	History, Hints []string
+	// Kept is in the order of reading.
+	Kept []Kept
 	// Secrets is the placeholders that may be typed, and Advice what to do about being stuck.
 	Secrets []string
 	Advice  string
@@ -71,14 +73,15 @@ func (p *Planner) Plan(ctx context.Context, s Situation) (plan Plan, err error) 
 	if err != nil {
 		return plan, err
 	}
-	s.History, s.Kept = latest(s.History, p.room()/4), latest(s.Kept, p.room()/2)
+	s.History = latest(s.History, p.HistoryRoom())
 	for len(strings.Join(s.Hints, "\n")) > p.room()/6 {
 		s.Hints = s.Hints[:len(s.Hints)-1]
 	}
 	prompt, err := prompts.Render("plan", struct {
 		Situation
 		sight
-	}{s, seen})
+		KeptLines []string
+	}{s, seen, describeKept(s.Kept, p.room()/2)})
 	if err != nil {
 		return plan, err
 	}
@@ -160,7 +163,7 @@ func giveUp(problem error, last providers.Reply) error {
 	return fault.New(fault.BadReply, "the model gave no usable reply in %d tries: %w", maxAttempts, problem).WithEvidence(said)
 }
 
-// room is how many bytes the list of the screen may take. The history gets a share of the same size.
+// room is how many bytes the list of the screen may take. The other parts of a request get shares of that.
 func (p *Planner) room() int {
 	const ample, fixedTokens, bytesPerToken = 12_000, 3000, 3
 	if context := providers.TraitsOf(p.Model).ContextTokens; context > 0 {
@@ -168,6 +171,9 @@ func (p *Planner) room() int {
 	}
 	return ample
 }
+
+// HistoryRoom is how many bytes of [Situation.History] are shown, with a newline for each line. Older lines are left out.
+func (p *Planner) HistoryRoom() int { return p.room() / 4 }
 
 // latest keeps the last lines that fit in limit bytes, so that requests do not grow.
 func latest(lines []string, limit int) []string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"image"
 	"strings"
 	"testing"
@@ -138,9 +139,27 @@ func TestAPictureForAResizingServerNeedsNoResize(t *testing.T) {
 func TestAPromptKeepsToASmallContext(t *testing.T) {
 	model := &canned{traits: providers.Traits{ContextTokens: 4096}, replies: []providers.Reply{finished}}
 	history := append(strings.Split(strings.Repeat("an old step, long ago\n", 2000), "\n"), "the latest step")
-	_, _ = planWith(t, model, Situation{Task: "the task", History: history, Kept: []string{strings.Repeat("kept ", 900)}})
+	_, _ = planWith(t, model, Situation{Task: "the task", History: history, Kept: []Kept{{"page", strings.Repeat("kept ", 900)}}})
 	if prompt := model.requests[0].Prompt; len(prompt) > 2000 || !strings.Contains(prompt, "the task") || !strings.Contains(prompt, "the latest step") {
 		t.Errorf("in %d bytes:\n%s", len(prompt), prompt)
+	}
+}
+
+func TestEveryKeptNameHasItsShare(t *testing.T) {
+	kept := []Kept{{"total", "41.50"}}
+	for i := range 30 {
+		kept = append(kept, Kept{fmt.Sprint("page", i), fmt.Sprint("start of ", i, strings.Repeat(" 很长", 2000))})
+	}
+	model := &canned{replies: []providers.Reply{finished}}
+	_, _ = planWith(t, model, Situation{Kept: kept})
+	prompt := model.requests[0].Prompt
+	for _, k := range kept {
+		if want := fmt.Sprintf(`%q = "%.20s`, k.Name, k.Text); !strings.Contains(prompt, want) {
+			t.Errorf("the prompt lacks %s", want)
+		}
+	}
+	if len(prompt) > 7000 {
+		t.Errorf("the prompt has %d bytes", len(prompt))
 	}
 }
 

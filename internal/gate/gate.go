@@ -74,6 +74,8 @@ type Order struct {
 	StillFits func(*som.Frame) error
 	// Refuses, which may be nil, knows the actions that have been tried enough on a screen.
 	Refuses func(a action.Action, screen uint64) bool
+	// Doubts is input that a killed run may have sent. Nothing that could do the same again is sent.
+	Doubts []trace.Aim
 }
 
 // An Outcome is what is known after an action.
@@ -199,7 +201,7 @@ func (g *Gate) try(ctx context.Context, t *attempt) error {
 	if err := await(ctx, t); err != nil {
 		return err
 	}
-	if err := g.refuseRepeat(t); err != nil {
+	if err := cmp.Or(g.refuseDoubted(ctx, t), g.refuseRepeat(t)); err != nil {
 		return err
 	}
 	return g.perform(ctx, t)

@@ -8,16 +8,29 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/home"
+	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/trace"
 )
 
 // A place is what an attempt has on disk: its workdir, and if the goal has rows, its ledger.
 type place struct {
 	workdir string
 	rows    *ledger
+	// past is zero unless the attempt goes on with one that was killed.
+	past trace.Progress
 }
 
-func (r *Runner) prepare(g *Goal) (p *place, err error) {
-	if p = (&place{}); !g.hasRows {
+func (r *Runner) prepare(g *Goal, continues string) (p *place, err error) {
+	p = &place{}
+	if p.past, err = progressIn(continues); err != nil {
+		return nil, err
+	}
+	if p.past.Workdir != "" {
+		secrets, _ := secret.NewSet(r.secretsOf(g)) // one made of digits may have been taken out of the path
+		p.workdir = secrets.Fill(p.past.Workdir)
+		return p, p.reenter(r.Home, g)
+	}
+	if !g.hasRows {
 		return p, p.makeWorkdir(r.Home)
 	}
 	if p.rows, err = openLedger(r.Home, g); err != nil {
@@ -62,6 +75,27 @@ func (p *place) resume(home string, g *Goal, unsure Unsure) error {
 		p.rows.head.Workdir = p.workdir
 	}
 	return cmp.Or(p.rows.add(p.rows.head), p.rows.settle(unsure))
+}
+
+// reenter takes over the workdir and the ledger of a killed attempt.
+func (p *place) reenter(home string, g *Goal) (err error) {
+	// It is removed in the end, so a trace may not name just any folder.
+	if parent, _ := filepath.Abs(filepath.Join(home, "work")); filepath.Dir(p.workdir) != parent || os.Chtimes(p.workdir, time.Time{}, time.Now()) != nil {
+		return cannotResume("its workdir is gone")
+	}
+	if !g.hasRows {
+		return nil
+	}
+	if p.rows, err = openLedger(home, g); err != nil || p.rows.head.Workdir == p.workdir {
+		return err
+	}
+	if p.past.Row > 0 || len(p.past.Rows) > 0 {
+		p.rows.close()
+		return cannotResume("another run of %s has replaced its record of rows", g.File)
+	}
+	p.rows.forget(g)
+	p.rows.head.Workdir = p.workdir
+	return nil
 }
 
 func (p *place) makeWorkdir(homeDir string) error {

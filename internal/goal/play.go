@@ -38,12 +38,17 @@ type play struct {
 	rows  []trace.Row
 	// failedAt is the line of the first step that failed.
 	failedAt int
+
+	catchUp
 }
 
 // run goes through the whole goal. Teardown comes whatever has happened.
 func (p *play) run(ctx context.Context) error {
 	err := p.session.Fail(ctx, p.work(ctx))
-	p.part, p.entry = "teardown", nil
+	if err != nil && p.isBehind { // with no telling where the goal stands, nothing is done
+		return err
+	}
+	p.part, p.entry, p.isCheckNext = "teardown", nil, false
 	for _, n := range p.script.teardown {
 		tidyErr := p.at(context.WithoutCancel(ctx), n, func(ctx context.Context) error {
 			s := p.step(n)
@@ -56,6 +61,9 @@ func (p *play) run(ctx context.Context) error {
 			err = fault.From(err).WithEvidence("teardown failed too: " + tidyErr.Error())
 		}
 	}
+	if err == nil && p.isBehind {
+		return errOtherSteps()
+	}
 	return err
 }
 
@@ -66,7 +74,7 @@ func (p *play) work(ctx context.Context) error {
 	}
 	p.part = "launch"
 	for _, app := range p.script.launch {
-		if err := p.at(ctx, app.node, func(ctx context.Context) error { return p.session.Launch(ctx, app.Command) }); err != nil {
+		if err := p.at(ctx, app.node, func(ctx context.Context) error { return p.take(ctx, app.node, step{app: &app}) }); err != nil {
 			return err
 		}
 	}
@@ -89,6 +97,7 @@ func (p *play) steps(ctx context.Context, nodes []*notation.Node) error {
 		for s.sentence != "" && len(nodes) > 0 && nodes[0].Get("expect") != nil {
 			s.checks, nodes = append(s.checks, p.step(nodes[0]).timedChecks()...), nodes[1:]
 		}
+		p.isCheckNext = len(nodes) > 0 && nodes[0].Get("expect") != nil
 		if err := p.takeAt(ctx, n, s); err != nil {
 			return err
 		}
@@ -117,11 +126,18 @@ func (e placedError) Unwrap() error { return e.error }
 
 // at does the work of a node, and gives its place to the trace and to any error.
 func (p *play) at(ctx context.Context, n *notation.Node, work func(context.Context) error) error {
-	source, place := trace.Source{At: p.placeOf(n), Part: p.part}, fmt.Sprintf("%s:%d", p.goal.File, n.Line)
+	source, place := trace.Source{At: p.redact(p.placeOf(n)), Part: p.part}, fmt.Sprintf("%s:%d", p.goal.File, n.Line)
 	if p.entry != nil {
-		source.Row, place = p.entry.number, fmt.Sprintf("%s: row %d", place, p.entry.number)
+		source.Row, source.RowKey, place = p.entry.number, p.redact(p.entry.key), fmt.Sprintf("%s: row %d", place, p.entry.number)
 	}
-	err := cmp.Or(ctx.Err(), p.session.Annotate("source", source))
+	turn, err := p.reach(source)
+	if turn == taken {
+		p.pass(n)
+		return nil
+	}
+	if source.Resumed = turn == begun; err == nil {
+		err = cmp.Or(ctx.Err(), p.session.Annotate("source", source))
+	}
 	if err == nil {
 		err = work(ctx)
 	}
@@ -154,7 +170,11 @@ func (p *play) take(ctx context.Context, n *notation.Node, s step) error {
 	case notation.Idle(s.exact):
 		return nil
 	}
-	return p.entry.track(n, s, func() (mayHaveSent bool, err error) {
+	p.entry.notice(n)
+	if isLeft, err := p.isLeftToDo(ctx, s); !isLeft {
+		return err
+	}
+	return p.entry.track(s, func() (mayHaveSent bool, err error) {
 		switch {
 		case s.app != nil:
 			return true, p.session.Launch(ctx, s.app.Command)

@@ -28,6 +28,7 @@ const (
 type entry struct {
 	*row
 	number int
+	key    string
 	// hasShown is false until a step has used the row, if one is going to fill a field with it. Till then a click only opens the form.
 	hasShown bool
 	standing standing
@@ -55,8 +56,11 @@ func (p *play) forEach(ctx context.Context, n *notation.Node, each *forEach) err
 	var unsure []int
 	for i, cells := range t.rows {
 		status := p.statusOf(keys[i])
+		if p.isBehind && err == nil {
+			status, err = p.statusWhileBehind(i+1, status)
+		}
 		if status == trace.RowWaiting && err == nil {
-			status, err = p.enter(ctx, each, &entry{row: &row{each.as, t, cells}, number: i + 1}, keys[i])
+			status, err = p.enter(ctx, each, &entry{row: &row{each.as, t, cells}, number: i + 1, key: keys[i]})
 		}
 		if status == trace.RowUnsure {
 			unsure = append(unsure, i+1)
@@ -64,6 +68,9 @@ func (p *play) forEach(ctx context.Context, n *notation.Node, each *forEach) err
 		label := excerpt.Cut(excerpt.Line(p.redact(strings.Join(cells[:filled(cells)], ", "))), 80)
 		p.rows = append(p.rows, trace.Row{Of: p.placeOf(n), Number: i + 1, Label: label, Status: status})
 		err = cmp.Or(err, p.session.Annotate("row", p.rows[len(p.rows)-1]))
+	}
+	if err == nil && p.isBehind {
+		return errOtherSteps()
 	}
 	if err != nil || len(unsure) == 0 {
 		return err
@@ -82,27 +89,35 @@ func (p *play) statusOf(key string) trace.RowStatus {
 	return trace.RowWaiting
 }
 
-func (p *play) enter(ctx context.Context, each *forEach, e *entry, key string) (trace.RowStatus, error) {
+func (p *play) enter(ctx context.Context, each *forEach, e *entry) (trace.RowStatus, error) {
 	e.hasShown = !slices.ContainsFunc(each.steps.Items, func(n *notation.Node) bool {
 		return cmp.Or(n.Get("type"), n.Get("set_value"), n.Get("select")) != nil && len(e.columnsIn(n)) > 0
 	})
+	e.standing = p.ledger.rows[p.loops][e.key]
 	e.record = func(s standing) error {
 		e.standing = s
-		return p.ledger.add(note{Loop: p.loops, Row: key, Standing: s})
+		return p.ledger.add(note{Loop: p.loops, Row: e.key, Standing: s})
 	}
 	p.entry, p.row = e, e.row
 	defer func() { p.entry, p.row = nil, nil }()
 	if err := p.steps(ctx, each.steps.Items); err != nil {
 		return trace.RowFailed, p.session.Fail(ctx, err)
 	}
+	if p.isBehind {
+		return trace.RowFailed, errOtherSteps()
+	}
 	return trace.RowDone, e.record(entered)
 }
 
-// track takes a step, and first notes on disk if it could make the app take the row. The entry may be nil.
-func (e *entry) track(n *notation.Node, s step, take func() (mayHaveSent bool, err error)) error {
+// notice takes in that a step has come. The entry may be nil.
+func (e *entry) notice(n *notation.Node) {
 	if e != nil {
 		e.hasShown = e.hasShown || len(e.columnsIn(n)) > 0
 	}
+}
+
+// track takes a step, and first notes on disk if it could make the app take the row. The entry may be nil.
+func (e *entry) track(s step, take func() (mayHaveSent bool, err error)) error {
 	isFirstRisk := e != nil && e.hasShown && e.standing == untouched && s.mayCommit()
 	if isFirstRisk {
 		if err := e.record(sending); err != nil {

@@ -100,14 +100,19 @@ func (r *Runner) retry(ctx context.Context, g *Goal) (attempts []Attempt) {
 }
 
 func (r *Runner) attempt(ctx context.Context, g *Goal, number int) (a Attempt, hasSentRows bool) {
-	place, err := r.prepare(g)
+	continues := r.Continues
+	if number > 1 {
+		continues = ""
+	}
+	place, err := r.prepare(g, continues)
 	if err != nil {
 		return Attempt{Result: loop.Unstarted(err)}, false
 	}
 	a = r.perform(ctx, g, place, number)
 	hasSentRows = place.rows != nil && place.rows.hasSent()
 	// Rows that are done may be in a file there, and a resumed run goes on with it.
-	keep := a.Status != loop.Completed && (r.KeepOnFailure && a.RunDir != "" || hasSentRows)
+	isStillToResume := place.past.Workdir != "" && a.RunDir == ""
+	keep := a.Status != loop.Completed && (r.KeepOnFailure && a.RunDir != "" || hasSentRows || isStillToResume)
 	if place.leave(a.Status == loop.Completed, keep); keep {
 		a.Workdir = place.workdir
 	}
@@ -126,7 +131,7 @@ func (r *Runner) perform(ctx context.Context, g *Goal, place *place, number int)
 		}
 		release(a)
 	}()
-	return r.play(ctx, agent, g, place, trace.Goal{File: g.File, Dir: filepath.Dir(g.path), Text: g.text, Vars: g.given.Vars, Attempt: number})
+	return r.play(ctx, agent, g, place, trace.Goal{File: g.File, Dir: filepath.Dir(g.path), Text: g.text, Vars: g.given.Vars, Attempt: number, Workdir: place.workdir})
 }
 
 func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *place, record trace.Goal) Attempt {
@@ -142,6 +147,10 @@ func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *pl
 	task.Secrets, task.Replay, task.RecipeFile = r.secretsOf(g), r.ReplayOf(g), r.recipeFileOf(g)
 	secrets, _ := secret.NewSet(task.Secrets) // Lead refuses bad ones
 	p.shared, p.redact = app, secrets.Redact
+	if task.Continues = ""; place.past.Workdir != "" {
+		task.Continues = r.Continues
+		p.beginCatchUp(place.past)
+	}
 	p.secrets = slices.Collect(maps.Keys(task.Secrets))
 	result, _ := agent.Lead(ctx, task, func(ctx context.Context, s *loop.Session) error { // the result carries the error
 		p.session = s

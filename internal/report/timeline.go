@@ -33,7 +33,15 @@ type timeline struct {
 
 func newTimeline(run *trace.Run) *timeline {
 	t := &timeline{screens: map[int]trace.Screen{}, task: run.Start.Task, next: &item{}}
+	if from := run.Start.Inherited; from.IsResume {
+		t.append(&item{Kind: "Resumes", Title: from.From, Tone: doubt})
+	} else if from.From != "" {
+		t.append(&item{Kind: "Follows", Title: from.From, Tone: neutral})
+	}
 	for _, record := range run.Records {
+		if record.Type == "windows" { // it comes while a launch is still under way
+			continue
+		}
 		if screen, ok := record.Data.(trace.Screen); ok { // it is written when it is ready, and says nothing of the time
 			t.screens[screen.ID] = screen
 			continue
@@ -109,6 +117,8 @@ func (t *timeline) add(data any) {
 	case trace.Question:
 		next.Facts = append(next.Facts, fact{"Answer", data.Answer})
 		t.close("Question", data.Question, "answered", neutral)
+	case trace.Message:
+		t.append(&item{Kind: "Message", Title: data.Text, Tone: neutral, Began: t.now})
 	case trace.Notice:
 		t.append(&item{Kind: "Notice", Title: data.Text, Tone: doubt, Began: t.now})
 	case trace.Recipe:

@@ -16,7 +16,7 @@ var decoders = map[string]func([]byte) (any, error){
 	"screen": decode[Screen], "intent": decode[Intent], "effect": decode[Outcome], "read": decode[Kept],
 	"ask": decode[Question], "approval": decode[Approval], "diagnosis": decode[Diagnosis],
 	"check": decode[Verdict], "guard": decode[Guard], "notice": decode[Notice], "failure": decode[Failure],
-	"recipe": decode[Recipe],
+	"recipe": decode[Recipe], "message": decode[Message], "windows": decode[Windows],
 }
 
 func decode[T any](data []byte) (any, error) {
@@ -36,6 +36,8 @@ type Start struct {
 	// Secrets has their placeholders.
 	Secrets []string `json:"secrets"`
 	Dir     string   `json:"dir"`
+	// Inherited is zero unless the run continues another.
+	Inherited Inheritance `json:"inherited,omitzero"`
 }
 
 // A Launch is a [Program] that is an app.
@@ -44,6 +46,8 @@ type Launch Program
 // A Sentence is what the model works on from here.
 type Sentence struct {
 	Text string `json:"text"`
+	// Continued is set if it goes on with the inherited [Work].
+	Continued bool `json:"continued,omitempty"`
 }
 
 // A Notice is a warning.

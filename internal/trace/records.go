@@ -84,7 +84,8 @@ type Goal struct {
 	// Vars is what was given from outside the file.
 	Vars map[string]string `json:"vars,omitempty"`
 	// Attempt counts from 1.
-	Attempt int `json:"attempt"`
+	Attempt int    `json:"attempt"`
+	Workdir string `json:"workdir,omitempty"`
 }
 
 // A Source says which part of a goal the records after it come from.
@@ -95,6 +96,10 @@ type Source struct {
 	Part string `json:"part"`
 	// Row is the number of the row that a for_each is at, or 0.
 	Row int `json:"row,omitempty"`
+	// RowKey is a hash of that row's cells.
+	RowKey string `json:"row_key,omitempty"`
+	// Resumed is set for a step that an earlier run had begun.
+	Resumed bool `json:"resumed,omitempty"`
 }
 
 // A Row is how far one row of a for_each got.
