@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -106,6 +107,9 @@ func (o *options) isModelReady(ctx context.Context) bool {
 func (f *office) openBoard(context.Context) (_ *jobs.Board, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.working.Err() != nil {
+		return nil, f.working.Err()
+	}
 	if f.board == nil {
 		f.board, f.wait, err = f.open(f.working)
 	}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"text/tabwriter"
 
@@ -80,7 +82,7 @@ func newJobsListCommand(out *console) *cobra.Command {
 	c := &jobsCommand{out: out}
 	var most uint
 	command := c.command("list", "List jobs, newest first", func(ctx context.Context, _ []string) error {
-		switch list, err := c.board.List(ctx, int(min(most, 1e9))); {
+		switch list, err := c.board.List(ctx, int(min(cmp.Or(most, math.MaxInt32), math.MaxInt32))); {
 		case err != nil:
 			return err
 		case c.json:
@@ -92,7 +94,7 @@ func newJobsListCommand(out *console) *cobra.Command {
 		}
 		return nil
 	})
-	command.Flags().UintVarP(&most, "limit", "n", 20, "the most jobs that have ended")
+	command.Flags().UintVarP(&most, "number", "n", 20, "list the last `N` that have ended, or with 0, all")
 	return command
 }
 
@@ -143,8 +145,7 @@ func (c *jobsCommand) tellResult(r jobs.Result) {
 		return
 	}
 	for line := range strings.Lines(r.Summary) {
-		text := strings.TrimLeft(line, " ")
-		c.out.say("%s%s", line[:len(line)-len(text)], excerpt.Line(text))
+		c.out.say("%s", strings.TrimSuffix(line, "\n"))
 	}
 	if r.End == nil {
 		c.hintAtReply(r.Brief)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/providers"

@@ -32,7 +32,6 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// If stopping itself hangs, another signal kills. One that comes at once is the same Ctrl+C, passed on by a parent.

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"os"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -32,11 +31,7 @@ func serveMCP(ctx context.Context, o *deskOptions, out *console) error {
 	if err != nil {
 		return err
 	}
-	serving, end := context.WithCancel(ctx)
-	var pruning sync.WaitGroup
-	pruning.Go(func() { o.pruneHourly(serving, out) })
-	defer pruning.Wait()
-	defer end()
+	defer o.pruneHourly(ctx, out)()
 	defer out.close(desk)
 	defer context.AfterFunc(ctx, func() { out.close(desk) })()
 	if isTerminal(out.stdin) {

@@ -86,7 +86,9 @@ func (o *runOptions) baseTask() (loop.Task, error) {
 }
 
 // mayBeValue reports whether what should name a secret could be the secret itself.
-func mayBeValue(name string) bool { return name != strings.ToUpper(name) || strings.Contains(name, "=") }
+func mayBeValue(name string) bool {
+	return name != strings.ToUpper(name) || strings.Contains(name, "=")
+}
 
 // hideFromApps keeps secrets and our own keys out of the desktop's environment.
 func (o *runOptions) hideFromApps(secrets []string) { o.desktop.Env = withoutOurs(secrets) }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -103,13 +104,21 @@ func (o *options) pruneMeanwhile(out *console) (stop func()) {
 }
 
 // pruneHourly is pruneMeanwhile for a server.
-func (o *options) pruneHourly(ctx context.Context, out *console) {
-	for ctx.Err() == nil {
-		stop := o.pruneMeanwhile(out)
-		select {
-		case <-time.After(time.Hour):
-		case <-ctx.Done():
+func (o *options) pruneHourly(ctx context.Context, out *console) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var pruning sync.WaitGroup
+	pruning.Go(func() {
+		for ctx.Err() == nil {
+			stopOne := o.pruneMeanwhile(out)
+			select {
+			case <-time.After(time.Hour):
+			case <-ctx.Done():
+			}
+			stopOne()
 		}
-		stop()
+	})
+	return func() {
+		cancel()
+		pruning.Wait()
 	}
 }

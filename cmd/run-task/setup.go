@@ -47,7 +47,7 @@ func (c *setupCommand) run(ctx context.Context) error {
 	if err := c.provide(ctx); err != nil {
 		return err
 	}
-	model, err := c.connect(ctx, c.out)
+	model, err := c.connect(ctx, c.out.notice)
 	if err != nil {
 		return err
 	}

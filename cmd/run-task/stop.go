@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/home"
+	"github.com/runtask/runtask/internal/jobs"
 	"github.com/runtask/runtask/internal/running"
 	"github.com/runtask/runtask/internal/tools"
 	"github.com/runtask/runtask/platform/desktop"

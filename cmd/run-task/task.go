@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/spelling"
@@ -50,7 +51,7 @@ func newRootCommand(out *console) *cobra.Command {
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
 		newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newObserveCommand(out), newMCPCommand(out), newToolCommand(out),
-		newJobsCommand(out), newWorkerCommand(out),
+		newJobsCommand(out), newWorkerCommand(out), newServeCommand(out),
 		newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out), newResumeCommand(out),
 	)
 	return root

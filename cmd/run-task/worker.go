@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -80,17 +79,12 @@ func (c *workerCommand) run(ctx context.Context, out *console) error {
 	if offer.IsHired { // each job has the config file's grants as they were when it was handed over
 		base.Allow, base.Exclude = nil, nil
 	}
-	ctx, end := context.WithCancel(ctx)
-	defer end()
 	board, wait, err := c.startWorker(ctx, out, base, offer)
 	if err != nil {
 		return err
 	}
 	defer out.close(board)
-	var pruning sync.WaitGroup
-	pruning.Go(func() { c.pruneHourly(ctx, out) })
-	defer pruning.Wait()
-	defer end()
+	defer c.pruneHourly(ctx, out)()
 	fmt.Fprintf(out, "%s waiting for jobs, with %s\n", time.Now().Format(time.DateTime), count(offer.Desktops, "private desktop"))
 	return wait()
 }

@@ -63,8 +63,8 @@ type Spec struct {
 	Private bool `json:"private,omitempty"`
 	// Screen is the width and height of a private desktop, or zero for the worker's.
 	Screen     [2]int        `json:"screen,omitzero"`
-	Monitor string `json:"monitor,omitempty"`
-	KeyDelay time.Duration `json:"key_delay_ns,omitempty"`
+	Monitor    string        `json:"monitor,omitempty"`
+	KeyDelay   time.Duration `json:"key_delay_ns,omitempty"`
 	MayRestart bool          `json:"may_restart,omitempty"`
 	Keep       time.Duration `json:"keep_ns"`
 	Patience   time.Duration `json:"patience_ns"`

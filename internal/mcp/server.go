@@ -1,6 +1,6 @@
 // Package mcp offers a [tools.Desk] to a host over the Model Context Protocol.
 //
-// [NewServer] makes the server, and [Serve] runs it on a pair of streams.
+// [NewServer] makes the server. [Serve] runs it on a pair of streams, and [Handler] over HTTP.
 package mcp
 
 import (
