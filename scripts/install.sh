@@ -10,6 +10,8 @@ apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice
 	dconf-gsettings-backend adwaita-icon-theme librsvg2-common python3-gi gir1.2-gtk-3.0"
 # The tests judge by tools that are not ours, and the race detector needs a C compiler.
 judges="xdotool xinput xclip x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
+# The tests start a server of their own from its programs.
+database=postgresql
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
 # mcp is the official client, which judges our server. flit_core builds our client.
 python_pins="ruff==0.14.0 mypy==1.18.2 pytest==9.2.0 mcp==2.4.1 flit_core==4.2.0"
@@ -51,7 +53,7 @@ python_tools() {
 
 case ${1-} in
 demo) packages $desktop ;;
-test) packages $desktop $apps $judges; linter; python_tools ;;
-full) packages $desktop $apps $judges $input_methods; scripts/tiny-model.sh ;;
+test) packages $desktop $apps $judges $database; linter; python_tools ;;
+full) packages $desktop $apps $judges $database $input_methods; scripts/tiny-model.sh ;;
 *) echo "usage: $0 demo|test|full" >&2 && exit 2 ;;
 esac
