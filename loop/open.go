@@ -10,6 +10,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/som"
 )
 
@@ -53,7 +54,7 @@ func errWindowsGone() error {
 func (r *run) noteWindows() {
 	if now := r.workspace.Roster(); r.isOpen && len(now) > 0 && !slices.Equal(now, r.roster) {
 		r.roster = now
-		_ = r.trace.Write("windows", now) // the next record meets the same error
+		_ = r.trace.Write("roster", trace.Roster{Windows: now}) // the next record meets the same error
 	}
 }
 

@@ -98,6 +98,7 @@ func TestTheGoClientDrivesRealAppsThroughEveryTool(t *testing.T) {
 	h.inMemo(memo)
 	h.inEditor()
 	h.inBrowser(form)
+	h.handOver(memo)
 	h.want(h.do("journal_recent", `"limit": 200`), func(a desktest.Answer) bool {
 		return a.Entries[0].Action == `type "milk"` && a.Entries[2].Source == "model" && strings.HasPrefix(a.Entries[len(a.Entries)-1].Action, "scroll down 3")
 	})
@@ -118,6 +119,26 @@ func (h *mcpHost) inMemo(memo *desktest.Memo) {
 	h.want(h.do("run_task", `"goal": "Save it again", "max_steps": "15"`), func(a desktest.Answer) bool { return a.Done && a.Result == "Saved" })
 	if saved := memo.Events("saved"); !slices.Equal(saved, []string{"saved milk", "saved milk"}) || h.progress.Load() == 0 {
 		h.Errorf("the app has recorded %q, and the host has heard of %d steps", saved, h.progress.Load())
+	}
+}
+
+// handOver has a job start the same app on a desktop of its own.
+func (h *mcpHost) handOver(memo *desktest.Memo) {
+	has := func(part string) func(desktest.Answer) bool {
+		return func(a desktest.Answer) bool { return strings.Contains(a.JSON, part) }
+	}
+	h.want(h.do("get_status", ""), has(`"logged_in":true`))
+	id := h.do("run_gui_task", `"task": "Save it", "expect": {"text": "Saved:"}`).TaskID
+	awaitEnd := func() {
+		for has(`"status":"running"`)(h.do("get_task_result", `"task_id": %q, "wait": 20`, id)) {
+		}
+	}
+	awaitEnd()
+	h.want(h.do("send_task_message", `"task_id": %q, "message": "Once more"`, id), has(`"status":"started"`))
+	awaitEnd()
+	h.want(h.do("cancel_task", `"task_id": %q`, id), has(`"status":"already_done"`))
+	if saved := memo.Events("saved"); len(saved) != 4 {
+		h.Errorf("the app has recorded %q", saved)
 	}
 }
 

@@ -85,7 +85,7 @@ func (c *workerCommand) run(ctx context.Context, out *console) error {
 	}
 	defer out.close(board)
 	defer c.pruneHourly(ctx, out)()
-	fmt.Fprintf(out, "%s waiting for jobs, with %s\n", time.Now().Format(time.DateTime), count(offer.Desktops, "private desktop"))
+	fmt.Fprintf(out, "%s process %d waits for jobs, with %s\n", time.Now().Format(time.DateTime), os.Getpid(), count(offer.Desktops, "private desktop"))
 	return wait()
 }
 

@@ -10,6 +10,7 @@ type Answer struct {
 	OK, Found, Done, Holds, Stable                 bool
 	Action, Detail, Effect, Method, Answer, Result string
 	ForegroundTitle                                string `json:"foreground_title"`
+	TaskID                                         string `json:"task_id"`
 	Divergence                                     []string
 	Error                                          struct{ Code, Message string }
 

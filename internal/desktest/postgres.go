@@ -11,8 +11,10 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // A Postgres is a server of Debian's PostgreSQL, for one test.
@@ -64,6 +66,17 @@ func (p *Postgres) Start() {
 func (p *Postgres) Stop() {
 	_ = p.server.Process.Signal(syscall.SIGQUIT)
 	_ = p.server.Wait()
+}
+
+// ProcessorTime returns what the connections that have ended have used.
+func (p *Postgres) ProcessorTime() time.Duration {
+	const tick = 10 * time.Millisecond
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.server.Process.Pid))
+	p.must(err)
+	var user, system time.Duration
+	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[15:17], " "), &user, &system)
+	p.must(err)
+	return (user + system) * tick
 }
 
 func (p *Postgres) command(program string, args ...string) *exec.Cmd {

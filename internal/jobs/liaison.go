@@ -27,10 +27,8 @@ type liaison struct {
 
 	mu     sync.Mutex
 	latest *job
-	// startTurns is how many accounts the job had when this turn's run was still to come.
-	startTurns int
-	unsent     bulletin
-	view       image.Image // nil once it has been shown
+	unsent bulletin
+	view   image.Image // nil once it has been shown
 }
 
 // A bulletin is what has happened since the last exchange.
@@ -47,9 +45,6 @@ func (l *liaison) job() *job {
 	return l.latest
 }
 
-func (l *liaison) turnsBefore() int { return l.startTurns }
-func (l *liaison) markTurns()       { l.startTurns = l.job().Turns }
-
 func (l *liaison) notice(revision int64) {
 	if j := l.job(); j != nil && j.Revision < revision {
 		signal(l.poke)
@@ -60,7 +55,6 @@ func (l *liaison) notice(revision int64) {
 func (t *turn) keepInTouch(j *job) (end func()) {
 	const every, pictureEvery, watchLife, renewEvery = 250 * time.Millisecond, time.Second, 10 * time.Second, grace / 4
 	t.heed(j, bulletin{})
-	t.markTurns()
 	t.renewDesktop()
 	ctx, cancel := context.WithCancel(t.duty)
 	var touching sync.WaitGroup
@@ -176,8 +170,6 @@ func (t *turn) catchUp() {
 		_ = t.exchange(t.duty, nil)
 	}
 }
-
-func (t *turn) mayAct() error { return t.awaitLease(t.ctx) }
 
 func (t *turn) messages() []string {
 	t.catchUp()

@@ -39,7 +39,7 @@ func newTimeline(run *trace.Run) *timeline {
 		t.append(&item{Kind: "Follows", Title: from.From, Tone: neutral})
 	}
 	for _, record := range run.Records {
-		if record.Type == "windows" { // it comes while a launch is still under way
+		if record.Type == "roster" { // it comes while a launch is still under way
 			continue
 		}
 		if screen, ok := record.Data.(trace.Screen); ok { // it is written when it is ready, and says nothing of the time

@@ -34,8 +34,8 @@ func TestEachArgumentHasOneType(t *testing.T) {
 }
 
 func TestTheDocsHaveEveryToolAndEveryCode(t *testing.T) {
-	manual, _ := os.ReadFile("../../docs/tools.md")
 	for _, tool := range All() {
+		manual, _ := os.ReadFile(map[bool]string{false: "../../docs/tools.md", true: "../../docs/serve.md"}[tool.IsOfJobs])
 		if signature := "`" + tool.Signature() + "`"; !strings.Contains(string(manual), signature) {
 			t.Errorf("the manual lacks %s", signature)
 		}

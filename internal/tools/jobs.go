@@ -89,7 +89,8 @@ type handover struct {
 func (c clerk) runGUITask(ctx context.Context, in handover) (result, error) {
 	spec, err := c.specOf(in)
 	if err == nil {
-		err = c.mayHandOver(ctx, !spec.Private, !in.Queue)
+		isTaken, _ := c.board.IsBusy(ctx, spec.Private) // Submit then says by which job
+		err = c.mayHandOver(ctx, !spec.Private, !in.Queue && !isTaken)
 	}
 	var started jobs.Brief
 	if err == nil {

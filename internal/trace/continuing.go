@@ -51,6 +51,11 @@ type Line struct {
 	IsNote bool   `json:"note,omitempty"`
 }
 
+// A Roster is written whenever the run's windows have changed.
+type Roster struct {
+	Windows Windows `json:"windows"`
+}
+
 // Windows is the run's windows, and the others of their processes.
 type Windows []Window
 
@@ -92,8 +97,8 @@ func (r *Run) has(kind string) bool {
 // Windows returns those that the run last had.
 func (r *Run) Windows() Windows {
 	for _, record := range slices.Backward(r.Records) {
-		if windows, ok := record.Data.(Windows); ok {
-			return windows
+		if roster, ok := record.Data.(Roster); ok {
+			return roster.Windows
 		}
 	}
 	return r.Start.Inherited.Windows

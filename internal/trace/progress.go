@@ -104,7 +104,7 @@ func (t *tracker) add(data any) {
 		t.lastRead = data.Text
 	case Launch:
 		t.Last.Launch, t.isLaunching = InDoubt, true
-	case Windows:
+	case Roster:
 		if t.isLaunching {
 			t.Last.Launch = Over
 		}

@@ -16,7 +16,7 @@ var decoders = map[string]func([]byte) (any, error){
 	"screen": decode[Screen], "intent": decode[Intent], "effect": decode[Outcome], "read": decode[Kept],
 	"ask": decode[Question], "approval": decode[Approval], "diagnosis": decode[Diagnosis],
 	"check": decode[Verdict], "guard": decode[Guard], "notice": decode[Notice], "failure": decode[Failure],
-	"recipe": decode[Recipe], "message": decode[Message], "windows": decode[Windows],
+	"recipe": decode[Recipe], "message": decode[Message], "roster": decode[Roster],
 }
 
 func decode[T any](data []byte) (any, error) {

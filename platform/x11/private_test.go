@@ -18,6 +18,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/desktop"
 	"github.com/runtask/runtask/platform/x11"
 )
 
@@ -189,5 +190,31 @@ func TestTheMiddleOfThreeMonitors(t *testing.T) {
 	}
 	if err := d.Click(t.Context(), frame.Window, image.Pt(700, 350), platform.Left, 1); err == nil {
 		t.Error("a click on another monitor was sent")
+	}
+}
+
+func TestALeasedDesktopStandsUntilItsLeaseRunsOut(t *testing.T) {
+	t.Parallel()
+	ours, memo := "OURS="+t.TempDir(), desktest.NewMemo(t, "Memo")
+	options := desktop.Options{Private: true, Env: platform.Env(os.Environ()).With(ours)}
+	first, err := desktop.Open(t.Context(), options)
+	must(t, err)
+	desktest.Launch(t, first, memo.Command)
+	options.Address = first.Address()
+	must(t, desktop.Lease(options.Address, time.Minute))
+	must(t, first.Close())
+
+	second, err := desktop.Open(t.Context(), options)
+	must(t, err)
+	desktest.Launch(t, second, "galculator")
+	memo.Do("show still here")
+	must(t, second.Close())
+	must(t, desktop.Lease(options.Address, time.Second))
+	desktest.Eventually(t, "its processes and its folder are gone", func() bool {
+		_, err := os.Stat(options.Address)
+		return os.IsNotExist(err) && len(processesWith(ours)) == 0
+	})
+	if _, err := desktop.Open(t.Context(), options); fault.CodeOf(err) != fault.Desktop || desktop.Lease(options.Address, time.Minute) == nil {
+		t.Errorf("a desktop that is gone can be had: %v", err)
 	}
 }

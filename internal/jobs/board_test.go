@@ -1,0 +1,150 @@
+package jobs
+
+import (
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/loop"
+)
+
+func TestBadJobsAreRefusedWithTheirCause(t *testing.T) {
+	m := newMachine(t, Options{})
+	for cause, spoil := range map[string]func(*Spec){
+		"task is empty":                func(s *Spec) { s.Task = " \n" },
+		"task is longer than 8 KB":     func(s *Spec) { s.Task = strings.Repeat("a", maxTaskBytes+1) },
+		"context is longer than 12 KB": func(s *Spec) { s.Context = strings.Repeat("a", maxContextBytes+1) },
+		"24 hours":                     func(s *Spec) { s.Keep = 25 * time.Hour },
+		"patience":                     func(s *Spec) { s.Patience = 0 },
+		"starts empty":                 func(s *Spec) { s.Launch = nil },
+		"needs the secret PIN":         func(s *Spec) { s.Secrets = []string{"PIN"} },
+	} {
+		spec := inApp("app", "Do it")
+		spoil(&spec)
+		m.wantError(second(m.Submit(t.Context(), spec, true)), fault.Usage, cause)
+	}
+	if list, err := m.List(t.Context(), 10); len(list) > 0 || err != nil {
+		t.Errorf("the board has %v: %v", list, err)
+	}
+	largest := inApp("app", strings.Repeat("a", maxTaskBytes))
+	largest.Context = strings.Repeat("b", maxContextBytes)
+	m.submit(largest)
+	followed := order{Message: strings.Repeat("c", maxInboxBytes), Earlier: slices.Repeat([]string{strings.Repeat("d", 1200)}, 5)}
+	m.must(largest.task(followed).Validate())
+}
+
+func TestAQueuedJobTakesMessagesAndACancel(t *testing.T) {
+	onBothDatabases(t, func(m machine) {
+		ctx, task := m.Context(), "It's '; DROP TABLE jobs; -- 合計 \x00 \xff"
+		id := m.submit(inApp("app", task))
+		m.say(id, task, Sent)
+		m.wantError(second(m.Message(ctx, id, strings.Repeat("a", maxInboxBytes))), fault.Busy, "has not read")
+		m.wantError(second(m.Approve(ctx, id, 0, loop.Once)), fault.Usage, "waits for no approval")
+		m.wantError(m.Remove(ctx, id), fault.Usage, "the job is queued")
+		for _, want := range []int{1, 0} {
+			if r, err := m.Poll(ctx, id); err != nil || r.Status != Running || len(r.NewObservations) != want || r.ObservationsTotal != 1 {
+				m.Errorf("a poll has %+v, %v; want %d new lines", r, err, want)
+			}
+		}
+		for _, want := range []Receipt{IsStopping, AlreadyDone} {
+			if got, err := m.Cancel(ctx, id); got != want {
+				m.Errorf("a cancel is %s, %v; want %s", got, err, want)
+			}
+		}
+		r := m.await(id, State(loop.Partial))
+		m.wantIn(r.Summary+r.Task+strings.Join(r.Observations, "\n"), "Stopped early", "DROP TABLE jobs; -- 合計", "not read: It's")
+		if whole, err := m.Resolve(ctx, id[:4]); whole != id {
+			m.Error(whole, err)
+		}
+		m.must(m.Remove(ctx, id))
+		for _, unknown := range []string{id, "%", "../jobs", ""} {
+			m.wantError(second(m.Resolve(ctx, unknown)), fault.NotFound, "there is no job")
+			m.wantError(second(m.Result(ctx, unknown, 0)), fault.NotFound, "there is no job")
+		}
+	})
+}
+
+func TestOneOfManyGetsTheDesktopAndTheQueueIsBounded(t *testing.T) {
+	onBothDatabases(t, func(m machine) {
+		m.options.Display = ":77"
+		spec := Spec{Task: "Do it", Patience: time.Minute}
+		var racing sync.WaitGroup
+		var admitted atomic.Int32
+		for range 8 {
+			racing.Go(func() {
+				if _, err := m.Submit(m.Context(), spec, false); err == nil {
+					admitted.Add(1)
+				} else {
+					m.wantError(err, fault.Busy, "the desktop is taken by the job")
+				}
+			})
+		}
+		racing.Wait()
+		if isBusy, err := m.IsBusy(m.Context(), false); admitted.Load() != 1 || !isBusy {
+			m.Errorf("%d have it, and busy is %v: %v", admitted.Load(), isBusy, err)
+		}
+		m.must(execute(m.Context(), m.db, fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+			INSERT INTO jobs SELECT 'filler' || i, -i, 1, 'private', '', 1, 0, '', '{}' FROM n`, maxUnended)))
+		m.submit(spec)
+		m.wantError(second(m.Submit(m.Context(), spec, true)), fault.Busy, "the queue is full, with 10000 jobs")
+	})
+}
+
+// strand gives a job to a worker on another machine, whose lease ran out so long ago.
+func (m machine) strand(id string, ago time.Duration) {
+	far := Offer{ID: newID(), Desktops: 1, Machine: "far"}
+	m.must(m.db.transact(m.Context(), func(tx *sql.Tx) error {
+		m.must(execute(m.Context(), tx, "INSERT INTO workers VALUES ($1, $2, $3)", far.ID, m.db.now().Add(-ago).UnixMilli(), encode(far)))
+		return second(m.changeIn(m.Context(), tx, id, func(c change) error {
+			c.State, c.Worker, c.Ticket, c.Machine, c.RunDir, c.Desktop, c.Steps = Running, far.ID, 0, far.Machine, "/far/run", "/far/desktop", 7
+			return nil
+		}))
+	}))
+}
+
+func TestAJobWhoseMachineIsGoneStartsAgainOnlyIfAllowed(t *testing.T) {
+	onBothDatabases(t, func(m machine) {
+		for _, c := range []struct {
+			lapsed     time.Duration
+			mayRestart bool
+			want       State
+			told       string
+		}{
+			{-time.Minute, false, Running, "7 steps so far"},
+			{time.Millisecond, true, Interrupted, "its worker has died"},
+			{2 * grace, false, State(loop.Partial), "no other came to its machine in time"},
+			{2 * grace, true, Queued, "it starts again"},
+		} {
+			spec := inApp("app", "Do it")
+			spec.MayRestart = c.mayRestart
+			id := m.submit(spec)
+			m.strand(id, c.lapsed)
+			r, err := m.Result(m.Context(), id, 0)
+			if r.State != c.want || r.Steps != 7 {
+				m.Errorf("%+v: it is %s after %d steps: %v", c, r.State, r.Steps, err)
+			}
+			m.wantIn(r.Summary+strings.Join(r.Lines(), "\n"), c.told)
+		}
+	})
+}
+
+func TestALaterVersionIsLeftAlone(t *testing.T) {
+	onBothDatabases(t, func(m machine) {
+		m.must(execute(m.Context(), m.db, "UPDATE board SET version = version + 1"))
+		m.wantError(second(Open(m.Context(), m.options)), fault.Usage, "version 2")
+	})
+}
+
+func TestADatabaseIsNamedWithoutItsPassword(t *testing.T) {
+	for _, address := range []string{"mysql://ada:hunter2@db/jobs", "postgres://ada:hunter2@db:port/jobs", "postgres://ada:hunter2@/jobs?host=" + t.TempDir()} {
+		if _, err := Open(t.Context(), Options{Home: t.TempDir(), Database: address}); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+}
