@@ -1,25 +1,18 @@
 """MCP with one server process: the handshake, calls, questions and cancelling."""
 
-import base64
 import itertools
-import json
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from queue import Empty
 from typing import Any
 
-from ._decode import decode
-from ._errors import RunTaskError, failure
-from ._process import Message, Process
-from ._results import Question
-
-Confirm = Callable[[Question], bool]
+from ._answers import CLIENT, METHOD_NOT_FOUND, Approver, Confirm, Message, answer_in, capabilities, refusal, result_of
+from ._errors import failure
+from ._process import Process
 
 _PROTOCOL = "2025-11-25"
-_CLIENT = {"name": "run-task-python", "version": "0.1.0"}
 _SECONDS_TO_START = 60
 _EXIT_USAGE = 2
-_PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS = -32700, -32600, -32601, -32602
 
 
 class ServerDied(Exception):
@@ -60,28 +53,17 @@ class Connection:
 
     def call(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """Return a tool's answer, with any picture as `jpeg`."""
-        raised: list[Exception] = []
-
-        def approves(question: Question) -> bool:
-            try:
-                # Nothing but True will do: "no" is truthy, and so is a coroutine.
-                return not raised and self._confirm is not None and self._confirm(question) is True
-            except Exception as error:
-                raised.append(error)
-                return False
-
-        reply = self._request("tools/call", {"name": tool, "arguments": arguments}, approves)
-        if raised:
-            raise raised[0]
-        return _answer_in(_result_of(reply))
+        approver = Approver(self._confirm)
+        reply = self._request("tools/call", {"name": tool, "arguments": arguments}, approver)
+        approver.raise_kept()
+        return answer_in(result_of(reply))
 
     def _shake_hands(self) -> None:
-        capabilities: dict[str, Any] = {} if self._confirm is None else {"elicitation": {"form": {}}}
-        greeting = {"protocolVersion": _PROTOCOL, "capabilities": capabilities, "clientInfo": _CLIENT}
+        greeting = {"protocolVersion": _PROTOCOL, "capabilities": capabilities(self._confirm), "clientInfo": CLIENT}
         request = next(self._ids)
         self._process.send(id=request, method="initialize", params=greeting)
         try:
-            _result_of(self._await_reply(request, timeout=_SECONDS_TO_START))
+            result_of(self._await_reply(request, timeout=_SECONDS_TO_START))
         except ServerDied as death:
             code = "usage" if death.status == _EXIT_USAGE else "desktop"
             raise failure(code, f"{death} as it started", evidence=death.last_words) from None
@@ -89,11 +71,11 @@ class Connection:
             raise failure("desktop", f"run-task did not answer within {_SECONDS_TO_START}s of its start") from None
         self._process.send(method="notifications/initialized")
 
-    def _request(self, method: str, params: Message, approves: Confirm | None = None) -> Message:
+    def _request(self, method: str, params: Message, approver: Approver | None = None) -> Message:
         request = self._open_request = next(self._ids)
         try:
             self._process.send(id=request, method=method, params=params)
-            return self._await_reply(request, approves)
+            return self._await_reply(request, approver)
         except BaseException:  # Ctrl+C, or whatever a signal handler raises
             self._cancel()
             raise
@@ -104,44 +86,24 @@ class Connection:
         if request := self._open_request:
             self._process.send(method="notifications/cancelled", params={"requestId": request})
 
-    def _await_reply(self, request: int, approves: Confirm | None = None, timeout: float | None = None) -> Message:
+    def _await_reply(self, request: int, approver: Approver | None = None, timeout: float | None = None) -> Message:
         """Serve the server's own requests meanwhile. Notifications, and late replies to cancelled calls, are dropped."""
         while (message := self._process.received.get(timeout=timeout)) is not None:
             # A request that the server could not read may be refused without an id.
             if "method" not in message and message.get("id") in (request, None):
                 return message
             if "method" in message and "id" in message:
-                self._serve(message, approves)
+                self._serve(message, approver)
         self._process.received.put(None)  # for the next request to find
         raise ServerDied(self._process.stop(), self._process.last_words())
 
-    def _serve(self, request: Message, approves: Confirm | None) -> None:
+    def _serve(self, request: Message, approver: Approver | None) -> None:
         if request["method"] != "elicitation/create":
-            self._process.send(id=request["id"], error={"code": _METHOD_NOT_FOUND, "message": "method not found"})
+            self._process.send(id=request["id"], error={"code": METHOD_NOT_FOUND, "message": "method not found"})
             return
-        params = request["params"]
-        question = decode(Question, {**params.get("_meta", {}).get("run-task/question", {}), "message": params["message"]})
-        approved = False
+        reply = refusal()
         try:
-            approved = approves is not None and approves(question)
+            if approver is not None:
+                reply = approver.answer(request["params"])
         finally:
-            reply = {"action": "accept", "content": {}} if approved else {"action": "decline"}
             self._process.send(id=request["id"], result=reply)
-
-
-def _result_of(reply: Message) -> Message:
-    if error := reply.get("error"):
-        is_ours = error["code"] in (_PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS)
-        raise failure("usage" if is_ours else "desktop", error["message"])
-    result: Message = reply["result"]
-    return result
-
-
-def _answer_in(result: Message) -> dict[str, Any]:
-    blocks = {block["type"]: block for block in result["content"]}
-    answer: dict[str, Any] = result.get("structuredContent") or json.loads(blocks["text"]["text"])
-    if result.get("isError"):
-        raise RunTaskError(answer, result.get("_meta", {}).get("run-task/hint", ""))
-    if "image" in blocks:
-        answer["jpeg"] = base64.b64decode(blocks["image"]["data"])
-    return answer

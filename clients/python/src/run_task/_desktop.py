@@ -1,4 +1,4 @@
-"""The two ways in, and the command line that their options amount to."""
+"""The three ways in, and the command line that their options amount to."""
 
 from __future__ import annotations
 
@@ -7,7 +7,11 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from ._endpoint import Endpoint
 from ._errors import failure
+from ._http import Http
+from ._jobs import JobTools
+from ._remote import Remote
 from ._results import Question
 from ._server import Server
 from ._tools import Tools
@@ -16,7 +20,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
 
-class Desktop(Tools):
+class Desktop(Tools, JobTools):
     """The desktop in `DISPLAY`, driven by a `run-task mcp` that starts now and ends at `close`.
 
     Args:
@@ -50,6 +54,7 @@ class Desktop(Tools):
         env: Mapping[str, str] | None = None,
         args: str | Sequence[str] = (),
     ) -> None:
+        super().__init__()
         secrets = secrets or {}
         values = {
             "launch": launch,
@@ -64,10 +69,10 @@ class Desktop(Tools):
         flags += [flag for flag, is_on in (("--dry-run", dry_run), ("--confirm", confirm_all)) if is_on]
         environment = {**os.environ, **(env or {})}
         command = [_find_binary(binary, environment), "mcp", *flags, *_as_list(args)]
-        self._server = Server(command, {**environment, **secrets}, confirm)
+        self._server: Server | Remote = Server(command, {**environment, **secrets}, confirm)
 
     def close(self) -> None:
-        """End the server, and with it a private desktop. Later calls fail."""
+        """End the server, and with it a private desktop and running jobs; after `connect`, only hang up. Later calls fail."""
         self._server.close()
 
     def __enter__(self) -> Self:
@@ -78,6 +83,29 @@ class Desktop(Tools):
 
     def _call(self, tool: str, arguments: dict[str, Any], *, acts: bool) -> dict[str, Any]:
         return self._server.call(tool, arguments, acts=acts)
+
+    def _call_for_job(self, tool: str, arguments: dict[str, Any], *, acts: bool) -> dict[str, Any]:
+        return self._server.call_for_job(tool, arguments, acts=acts)
+
+
+class _ServedDesktop(Desktop):
+    def __init__(self, server: Remote) -> None:
+        JobTools.__init__(self)
+        self._server = server
+
+
+def connect(
+    url: str, *, token: str | None = None, confirm: Callable[[Question], bool] | None = None, reconnect_timeout: float = 30
+) -> Desktop:
+    """Return the desktop and the jobs of a `run-task serve`, which both go on after `close`.
+
+    Args:
+        url: the first line that the server prints, such as `http://127.0.0.1:17342/mcp`.
+        token: by default `RUN_TASK_TOKEN`, and then, for a loopback URL alone, the file `token` in `RUN_TASK_HOME`.
+        confirm: asked for each approval of a desktop tool, and never for a job's.
+        reconnect_timeout: how many seconds to wait for a server that is down, now and at each call.
+    """
+    return _ServedDesktop(Remote(Http(Endpoint(url, token), reconnect_timeout), confirm))
 
 
 class _Options(TypedDict, total=False):

@@ -46,3 +46,13 @@ def failure(
     if effect:
         answer["effect"] = effect
     return RunTaskError(answer, hint)
+
+
+def interrupted(tool: str, cause: str, acts: bool, evidence: Iterable[str] = ()) -> RunTaskError:
+    """Make the error of a call that got no reply."""
+    message = f"{cause} during {tool}"
+    if not acts:
+        return failure("interrupted", message, evidence=evidence)
+    message += ", so some or all of it may have been done"
+    advice = "look at the app, or for a job at get_status and get_task_result, before you act again"
+    return failure("interrupted", message, evidence=evidence, advice=advice, effect="unknown")

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import subprocess
 import threading
 from collections import deque
@@ -11,7 +10,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-Message = dict[str, Any]
+from ._answers import Message, encode
 
 _LOG = logging.getLogger("run_task")
 _KEPT_LINES = 12
@@ -37,8 +36,7 @@ class Process:
 
     def send(self, **message: Any) -> None:
         """Send a message. If the server is gone, only `received` shows it."""
-        line = json.dumps({"jsonrpc": "2.0", **message}, allow_nan=False, default=_path_as_text)
-        self._to_send.put(line.encode() + b"\n")
+        self._to_send.put(encode(**message) + b"\n")
 
     def stop(self) -> int:
         """End the process, and return its exit status. It first gets time to release keys and remove its desktop."""
@@ -96,9 +94,3 @@ class Process:
         if text := line[:_LONGEST_LINE].decode(errors="replace").rstrip():
             self._last_lines.append(text)
             _LOG.debug("%s", text)
-
-
-def _path_as_text(value: object) -> str:
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
-    raise TypeError(f"a {type(value).__name__} cannot be sent as an argument")

@@ -17,10 +17,10 @@ class Tools(ABC):
         """Return the answer, with any picture as `jpeg`. A call that `acts` must never be sent twice."""
 
     def _look(self, tool: str, **arguments: Any) -> dict[str, Any]:
-        return self._call(tool, _given(arguments), acts=False)
+        return self._call(tool, given(arguments), acts=False)
 
     def _act(self, tool: str, **arguments: Any) -> dict[str, Any]:
-        return self._call(tool, _given(arguments), acts=True)
+        return self._call(tool, given(arguments), acts=True)
 
     def screenshot(self, annotate: bool | None = None, max_size: int | None = None, quality: int | None = None) -> Shot:
         """Take a picture of the whole screen. `annotate` draws the ids of the elements."""
@@ -153,7 +153,7 @@ class Tools(ABC):
         return [decode(JournalEntry, entry) for entry in self._look("journal_recent", limit=limit)["entries"]]
 
 
-def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+def given(arguments: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if value is not None}
 
 
