@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from rig import CHECKOUT, Killable, Memo, Model
+from rig import CHECKOUT, Killable, Memo, Model, Serve
 
 
 @pytest.fixture(scope="session")
@@ -53,6 +53,13 @@ def memo(tmp_path):
 @pytest.fixture
 def killable(tmp_path):
     return Killable(tmp_path)
+
+
+@pytest.fixture
+def serve(environment):
+    server = Serve()
+    yield server
+    server.stop()
 
 
 @pytest.fixture

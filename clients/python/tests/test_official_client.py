@@ -7,13 +7,15 @@ import json
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 from mcp_types import ElicitResult
 from mcp_types.version import LATEST_HANDSHAKE_VERSION, LATEST_PROTOCOL_VERSION
 
 import run_task
-from rig import script
+from rig import JOB_TOOLS, Held, eventually, script
 
 
 class Agent:
@@ -61,7 +63,7 @@ def test_every_tool_drives_a_real_app(environment, memo, model, tmp_path):
             await ask_the_model(agent, memo, model)
             await edit_a_file(agent, tmp_path)
             await change_windows(agent, memo)
-            assert agent.called == {tool.name for tool in (await agent.client.list_tools()).tools}
+            assert agent.called | JOB_TOOLS == {tool.name for tool in (await agent.client.list_tools()).tools}
 
     asyncio.run(drive())
 
@@ -150,6 +152,91 @@ async def change_windows(agent, memo):
     assert [modal["owner"] for modal in (await agent.call("detect_modals"))["modals"]] == [back["id"]]
 
 
+@asynccontextmanager
+async def connect_over_http(url, mode="auto"):
+    token = Path("home/token").read_text().strip()
+    agent = Agent()
+    async with (
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as http,
+        Client(streamable_http_client(url, http_client=http), mode=mode) as agent.client,
+    ):
+        yield agent
+
+
+def test_a_job_is_started_polled_continued_and_cancelled(serve, memo, model):
+    url = serve.start(f"--launch={memo.command}")
+
+    async def drive():
+        model.plan('"action": "type", "text": "milk"', '"action": "click", "target": "Save"')
+        first_reply = model.hold(0)
+        async with connect_over_http(url, mode="legacy") as starter:
+            started = await starter.call("run_gui_task", task="Save a note that says milk", expect={"text": "Saved: milk"})
+        assert started["status"] == "started"
+        eventually(first_reply.asked.is_set)  # the job goes on, and its caller has gone
+        async with connect_over_http(url) as agent:
+            await find_it_busy(agent, started["task_id"])
+            assert memo.events() == []
+            first_reply.released.set()
+            await read_the_evidence(agent, started["task_id"], memo)
+            await follow_up(agent, started["task_id"], memo, model)
+            await cancel(agent, started["task_id"], memo, model)
+            assert agent.called == JOB_TOOLS
+
+    asyncio.run(drive())
+
+
+async def end_of(agent, task_id):
+    while (result := await agent.call("get_task_result", task_id=task_id, wait=30))["status"] == "running":
+        pass
+    return result
+
+
+async def find_it_busy(agent, task_id):
+    assert (await agent.call("get_task_result", task_id=task_id))["state"] == "running"
+    refused = await agent.call("run_gui_task", task="Save another")
+    assert (refused["status"], refused["code"]) == ("failed", "desktop_busy")
+    queued = (await agent.call("run_gui_task", task="Save another", queue=True))["task_id"]
+    assert (await agent.call("get_task_result", task_id=queued))["state"] == "queued"
+    assert await agent.call("get_status") == {"ok": True, "logged_in": True, "busy": True, "running_tasks": [task_id, queued]}
+    await agent.call("cancel_task", task_id=queued)
+    assert (await end_of(agent, queued))["steps"] == 0
+
+
+async def read_the_evidence(agent, task_id, memo):
+    result = await end_of(agent, task_id)
+    assert (result["status"], result["verdict"], result["verified"]) == ("completed", "done", "checks")
+    assert memo.events("saved") == ["saved milk"]
+    paths = [Path(picture["path"]) for picture in result["screenshots"]]
+    assert paths and all(path.is_absolute() and str(path) in result["summary"] for path in paths)
+    assert all(path.read_bytes().startswith((b"\xff\xd8", b"\x89PNG")) for path in paths)
+    for arguments in {}, {"wait": 30}, {"since": 1}:
+        assert await agent.call("get_task_result", task_id=task_id, **arguments) == result
+
+
+async def follow_up(agent, task_id, memo, model):
+    """Only the first window still has the milk in its field."""
+    model.replies.clear()
+    model.plan('"action": "press", "keys": "end"', '"action": "type", "text": " and tea"', '"action": "click", "target": "Save"')
+    model.replies.insert(0, '{"note": "Back", "actions": [{"action": "click", "mark": <<textbox "Note">>}]}')
+    assert (await agent.call("send_task_message", task_id=task_id, message="Add tea"))["status"] == "started"
+    assert (await end_of(agent, task_id))["status"] == "completed"
+    assert memo.events("saved") == ["saved milk", "saved milk and tea"]
+
+
+async def cancel(agent, task_id, memo, model):
+    save = '{"note": "Again", "actions": [{"action": "click", "target": "Save"}]}'
+    model.replies += [save, second_save := Held(save)]
+    await agent.call("send_task_message", task_id=task_id, message="Save it twice more")
+    eventually(second_save.asked.is_set)
+    assert (await agent.call("cancel_task", task_id=task_id))["status"] == "stopping"
+    result = await end_of(agent, task_id)
+    assert (result["status"], result["verdict"]) == ("partial", "stopped")
+    eventually(second_save.abandoned.is_set)
+    assert memo.events("saved") == ["saved milk"] + ["saved milk and tea"] * 2
+    assert (await agent.call("cancel_task", task_id=task_id))["status"] == "already_done"
+    assert await agent.call("get_task_result", task_id=task_id) == result
+
+
 @pytest.mark.parametrize(("mode", "version"), [("auto", LATEST_PROTOCOL_VERSION), ("legacy", LATEST_HANDSHAKE_VERSION)])
 def test_approval_is_asked_of_the_person(environment, memo, mode, version):
     async def drive():
@@ -177,6 +264,6 @@ def test_our_client_has_each_tool_with_its_arguments(environment):
     ours = {
         tool: {p.name: p.default is p.empty for p in inspect.signature(method).parameters.values() if p.name != "self"}
         for tool, method in inspect.getmembers(run_task.Desktop, inspect.isfunction)
-        if not tool.startswith("_") and tool != "close"
+        if not tool.startswith("_") and tool not in ("close", "wait_for_task")
     }
     assert ours == listed

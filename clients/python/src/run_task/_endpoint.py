@@ -18,7 +18,7 @@ class Endpoint:
     def __init__(self, url: str, token: str | None) -> None:
         try:
             parts = urlsplit(url.strip())
-            self._host, port = parts.hostname or "", parts.port
+            self._host, port = (parts.hostname or "").encode("idna").decode(), parts.port
             is_usable = parts.scheme in ("http", "https") and self._host and "@" not in parts.netloc
         except ValueError:
             is_usable = False

@@ -46,6 +46,8 @@ class Remote:
         while True:
             try:
                 reply = self._http.post(body, headers, timeout)
+                if not acts and _was_cut_short(reply):
+                    raise ReplyLost("the server was stopping")
             except ReplyLost as loss:
                 sends_left -= 1
                 if not sends_left:
@@ -68,3 +70,8 @@ class Remote:
         if "name" in params:
             headers["Mcp-Name"] = params["name"]
         return encode(id=1, method=method, params={**params, "_meta": meta}), headers
+
+
+def _was_cut_short(reply: Message) -> bool:
+    result = reply.get("result", {})
+    return bool(result.get("isError") and result.get("structuredContent", {}).get("error", {}).get("code") == "interrupted")
