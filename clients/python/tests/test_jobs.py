@@ -69,7 +69,7 @@ def test_a_wait_outlasts_a_killed_server_whose_successor_resumes_the_job(serve, 
     model.plan(SAVE)
     lines = []
     with ThreadPoolExecutor() as threads, connect(serve.start(f"--launch={memo.command}", "--keep-desktop=0")) as desktop:
-        job = desktop.run_gui_task("Save a note that says milk")
+        job = desktop.run_gui_task("Save a note that says milk", expect={"text": "Saved: milk"})
         waiting = threads.submit(desktop.wait_for_task, job, on_observation=lines.append)
         eventually(lambda: lines and unanswered.asked.is_set())
         serve.stop(signal.SIGKILL)
@@ -77,7 +77,7 @@ def test_a_wait_outlasts_a_killed_server_whose_successor_resumes_the_job(serve, 
         serve.start()
         result = waiting.result()
     assert json.loads(shown.stdout)["state"] == "interrupted"
-    assert result and memo.events("saved") == ["saved milk"]  # typed before the kill, once, and saved after it
+    assert result.verified == "checks" and memo.events("saved") == ["saved milk"]  # typed before the kill, once, and saved after it
     assert tuple(lines) == result.observations and "interrupted: its worker has died" in lines
 
 
