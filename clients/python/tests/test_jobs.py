@@ -77,7 +77,7 @@ def test_a_wait_outlasts_a_killed_server_whose_successor_resumes_the_job(serve, 
         serve.start()
         result = waiting.result()
     assert json.loads(shown.stdout)["state"] == "interrupted"
-    assert result.verified == "checks" and memo.events("saved") == ["saved milk"]  # typed before the kill, once, and saved after it
+    assert result.verified == "checks" and memo.events("saved") == ["saved milk"]  # typed before the kill, and not again
     assert tuple(lines) == result.observations and "interrupted: its worker has died" in lines
 
 
