@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -86,7 +87,7 @@ func (r *run) ask(ctx context.Context, question string) error {
 	}
 	answer, err := r.Ask(ctx, question)
 	if err != nil {
-		return end(NeedsInput, "the model needs a person: %s: %w", question, err)
+		return cmp.Or[error](context.Cause(ctx), end(NeedsInput, "the model needs a person: %s: %w", question, err))
 	}
 	r.journal.spoil("a person had to answer a question")
 	asked := trace.Question{Question: question, Answer: r.secrets.Redact(answer)}

@@ -38,11 +38,15 @@ func TestScripts(t *testing.T) {
 			"exits": exits,
 			"model": func(ts *testscript.TestScript, _ bool, args []string) {
 				script := &desktest.Script{Replies: strings.Split(strings.TrimSpace(ts.ReadFile(args[0])), "\n")}
-				thinking := ts.MkAbs("thinking")
+				thinking, over := ts.MkAbs("thinking"), make(chan struct{})
+				ts.Defer(func() { close(over) }) // a job would hang on after a script that has failed
 				script.Before = func(ctx context.Context, call int) {
 					if script.Replies[min(call, len(script.Replies))-1] == "hang" {
 						_ = os.WriteFile(thinking, nil, 0o600)
-						<-ctx.Done()
+						select {
+						case <-ctx.Done():
+						case <-over:
+						}
 					}
 				}
 				ts.Setenv("URL", desktest.Serve(t, script))

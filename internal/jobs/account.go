@@ -218,5 +218,9 @@ func (s stretch) describe() string {
 		}
 		named = append(named, text)
 	}
-	return s.caption() + ": " + excerpt.Line(strings.Replace(strings.Join(named, ", "), "then,", "then", 1))
+	text := excerpt.Line(strings.Replace(strings.Join(named, ", "), "then,", "then", 1))
+	if strings.Join(s.purposes, "") == "" {
+		return text
+	}
+	return s.caption() + ": " + text
 }

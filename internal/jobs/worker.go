@@ -184,12 +184,16 @@ func (s *shift) run() error {
 
 // keepWatch returns when the shift is over.
 func (s *shift) keepWatch() {
-	const sweepEvery = time.Second
+	const sweepEvery, idlePoll = time.Second, 250 * time.Millisecond
 	for swept, busy := time.Now(), time.Now(); s.working.Err() == nil; {
+		poll := s.db.poll
+		if time.Since(busy) > idleLife {
+			poll = idlePoll
+		}
 		select {
 		case <-s.working.Done():
 		case <-s.wake:
-		case <-time.After(s.db.poll):
+		case <-time.After(poll):
 		}
 		if time.Since(swept) >= sweepEvery {
 			s.sweep()

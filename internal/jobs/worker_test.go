@@ -131,6 +131,12 @@ func TestACancelAndAShutdownStopAJobWithWhatItHasDone(t *testing.T) {
 			t.Errorf("it has ended as %s after %d steps, want %s", r.Reason, r.Steps, reason)
 		}
 	}
-	m.await(queued, Queued)
 	m.wantEvents(memo, "saved", "saved a", "saved a")
+
+	m.work(&desktest.Script{Replies: []string{desktest.Batch(`"action": "ask", "text": "Which?"`)}})
+	m.await(queued, Waiting)
+	m.must(second(m.Cancel(t.Context(), queued)))
+	if r := m.await(queued, partial); r.Reason != loop.Cancelled || r.Verdict != Stopped {
+		t.Errorf("one that was cancelled at its question has ended as %s, %s", r.Reason, r.Verdict)
+	}
 }
