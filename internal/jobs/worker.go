@@ -255,6 +255,7 @@ func (s *shift) leave() error {
 	if s.working.Err() == nil {
 		return s.dismiss(s.duty, Offer{ID: s.ID, lease: forever})
 	}
+	s.isRetired.Store(true) // or the next heartbeat would cut the wait short
 	dropped, err := s.dropKept(func(_ int, j job) bool { return j.LastWorker == s.ID })
 	err = errors.Join(err, s.dismiss(s.duty, Offer{ID: s.ID, lease: forever}))
 	for _, address := range dropped {
