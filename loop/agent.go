@@ -66,7 +66,7 @@ type Task struct {
 	// It is opened first, and held to what a model may launch: no command line, no path and no forbidden app.
 	Open string
 	// Continues is a folder with the trace.jsonl of an earlier run on this desktop, whose history and windows this one takes over.
-	// If that run ended, Goal follows it up. If it was killed, this one resumes it, and never repeats input whose fate is unknown.
+	// If that run was killed and had the same Goal, this one resumes it. Otherwise Goal follows it up. Input whose fate is unknown is never repeated.
 	Continues string
 	// Env is "NAME=value" entries for the apps and the checks' commands, and Dir is the folder that they and relative paths start in.
 	Env []string

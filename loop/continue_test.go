@@ -66,9 +66,11 @@ func TestInputOfUnknownFateIsNeverRepeated(t *testing.T) {
 	desktest.Eventually(t, "the window is gone", func() bool { return tr.frontPID() == 0 })
 	tr.resumeAfter("task")
 	tr.wantEnd(tr.run(done), loop.Partial, loop.Interrupted)
-	tr.Script, tr.task.Continues, tr.task.Launch, tr.task.Expect = desktest.Script{}, first.RunDir, nil, nil
+	tr.last = first
+	tr.resumeAfter("intent")
+	tr.task.Goal, tr.task.Launch, tr.task.Expect = "Follow it up", nil, nil
 	tr.run(done)
-	tr.wantTold(1, "windows are gone")
+	tr.wantTold(1, "windows are gone", "interrupted during click")
 }
 
 func TestAFollowUpHasTheHistoryTheWindowAndTheCovers(t *testing.T) {

@@ -184,7 +184,7 @@ func TestTheTraceHasEachIntentBeforeItsEffect(t *testing.T) {
 			t.Errorf("picture %q is missing", name)
 		}
 	}
-	if got := fmt.Sprint(kinds); got != "[start launch task notice frame model request reply plan intent effect frame request reply plan check recipe end]" {
+	if got := fmt.Sprint(kinds); got != "[start launch roster task notice frame model request reply plan intent effect frame request reply plan check recipe end]" {
 		t.Errorf("records are %s", got)
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // inherit reads what a run takes over from the one in a folder. With no folder, that is nothing.
-func inherit(dir string) (trace.Inheritance, error) {
+func inherit(dir, sentence string) (trace.Inheritance, error) {
 	if dir == "" {
 		return trace.Inheritance{}, nil
 	}
@@ -21,10 +21,11 @@ func inherit(dir string) (trace.Inheritance, error) {
 	if err != nil {
 		return trace.Inheritance{}, err
 	}
+	isResume := !earlier.Ended && earlier.Start.Task == sentence
 	heritage := trace.Inheritance{
-		From: dir, IsResume: !earlier.Ended, HasSent: earlier.HasSent(), Windows: earlier.Windows(), Kept: earlier.Kept(), Work: workOf(earlier),
+		From: dir, IsResume: isResume, HasSent: earlier.HasSent(), Windows: earlier.Windows(), Kept: earlier.Kept(), Work: workOf(earlier, isResume),
 	}
-	if heritage.IsResume {
+	if isResume {
 		heritage.Goal = earlier.Progress()
 	}
 	return heritage, nil
@@ -39,24 +40,27 @@ type recollection struct {
 	lastSent trace.Outcome
 }
 
-// workOf is about the sentence that was under way, or of a run that ended, about all of it.
-func workOf(earlier *trace.Run) trace.Work {
+// workOf is about the sentence that was under way, or for a follow-up, about the whole run.
+func workOf(earlier *trace.Run, isResume bool) trace.Work {
 	const mostEarlier = 3
 	was := earlier.Start.Inherited.Work
 	c := recollection{briefing: briefingOf(was), history: history(was.History), hasSent: was.HasSent}
 	for _, record := range earlier.Records {
-		if !earlier.Ended && beginsAfresh(record.Data) {
+		if isResume && beginsAfresh(record.Data) {
 			c = recollection{}
 		}
-		if c.inSentence = c.inSentence || record.Type == "task"; c.inSentence || earlier.Ended {
+		if c.inSentence = c.inSentence || record.Type == "task"; c.inSentence || !isResume {
 			c.add(record.Data)
 		}
 	}
-	if earlier.Ended {
-		c.briefing = briefing{earlier: append(c.earlier[max(0, len(c.earlier)-mostEarlier+1):], endingOf(earlier))}
-		c.history.add("That task ended here. What follows is for the present one.")
+	if earlier.Result.Status == string(Completed) {
+		c.doubts = nil
 	} else if c.lastSent.Effect == action.Unknown && !c.lastSent.IsRepeatable() {
 		c.doubts = append(c.doubts, c.lastSent.Aim)
+	}
+	if !isResume {
+		c.earlier, c.pins = append(c.earlier[max(0, len(c.earlier)-mostEarlier+1):], endingOf(earlier)), nil
+		c.history.add("That task ended here. What follows is for the present one.")
 	}
 	c.history.within(new(planner.Planner).HistoryRoom()) // the most that any model gets
 	return trace.Work{History: trace.History(c.history), Earlier: c.earlier, Pins: c.pins, Doubts: c.doubts, HasSent: c.hasSent}

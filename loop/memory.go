@@ -172,7 +172,7 @@ func (a *Agent) HasRecipe(ctx context.Context, task Task) bool {
 	if err != nil || task.Replay == NoReplay || task.DryRun {
 		return false
 	}
-	if heritage, err := inherit(task.Continues); err != nil || !isUntouched(heritage.Work) {
+	if heritage, err := inherit(task.Continues, task.redactedGoal()); err != nil || !isUntouched(heritage.Work) {
 		return false
 	}
 	isFrozen := task.Replay == Frozen

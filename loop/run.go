@@ -121,7 +121,7 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	if err != nil {
 		return nil, err
 	}
-	heritage, err := inherit(task.Continues)
+	heritage, err := inherit(task.Continues, task.redactedGoal())
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,9 @@ type briefing struct {
 	doubts []trace.Aim
 }
 
+// mostSaid is how many characters of one message or answer are pinned.
+const mostSaid = 4096
+
 func (b *briefing) pin(line string) {
 	const mostBytes = 6000
 	for b.pins = append(b.pins, line); len(b.pins) > 1 && sizeOf(b.pins) > mostBytes; {
@@ -27,12 +30,12 @@ func (b *briefing) pin(line string) {
 }
 
 func (b *briefing) pinMessage(m trace.Message) {
-	b.pin("The task's owner has since said, and it counts as part of the task: " + excerpt.Cut(m.Text, 2000))
+	b.pin("The task's owner has since said, and it counts as part of the task: " + excerpt.Cut(m.Text, mostSaid))
 }
 
 // pinAnswer also lifts the doubts: a person has had their say.
 func (b *briefing) pinAnswer(q trace.Question) {
-	b.pin(fmt.Sprintf("You asked the person %s, and they answered: %s", excerpt.Quote(q.Question, 300), excerpt.Cut(q.Answer, 2000)))
+	b.pin(fmt.Sprintf("You asked the person %s, and they answered: %s", excerpt.Quote(q.Question, 300), excerpt.Cut(q.Answer, mostSaid)))
 	if strings.TrimSpace(q.Answer) != "" {
 		b.doubts = nil
 	}

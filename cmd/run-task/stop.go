@@ -68,8 +68,7 @@ func cancelJobs(ctx context.Context, out *console, dir string) (tasks []string) 
 	if !jobs.Exists(dir) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second) // the runs must be stopped all the same
-	defer cancel()
+	defer time.AfterFunc(time.Second, func() { running.StopAll(dir) }).Stop() // a long queue or a locked file must not keep a run going
 	board, err := jobs.Open(ctx, jobs.Options{Home: dir})
 	var cancelled []jobs.Brief
 	if err == nil {

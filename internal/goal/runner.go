@@ -26,8 +26,8 @@ type Runner struct {
 	Agent func(ctx context.Context, g *Goal) (agent *loop.Agent, release func(Attempt), err error)
 	// Task is what every goal gets from outside. Its limits come before a goal's own.
 	Task loop.Task
-	// Defaults are the limits that neither Task nor the goal sets.
-	Defaults loop.Limits
+	// Bound, which may be nil, has the last word on a goal's limits.
+	Bound func(loop.Limits) loop.Limits
 	// RecipesInStore has recipes learned to and replayed from the store, and not the file beside the goal.
 	RecipesInStore bool
 	// Continues is a folder with the trace.jsonl of an attempt that was killed, on the desktop that Agent gives.
@@ -140,9 +140,10 @@ func (r *Runner) play(ctx context.Context, agent *loop.Agent, g *Goal, place *pl
 	task, own, app := r.Task, p.script.limits, p.script.first(g)
 	task.Goal, task.Env, task.Dir, task.Allow = g.Name, app.Env, app.Dir, slices.Concat(task.Allow, p.script.allow)
 	task.Limits = loop.Limits{
-		Steps:  cmp.Or(task.Limits.Steps, own.Steps, r.Defaults.Steps),
-		Time:   cmp.Or(task.Limits.Time, own.Time, r.Defaults.Time),
-		Tokens: cmp.Or(task.Limits.Tokens, own.Tokens, r.Defaults.Tokens),
+		Steps: cmp.Or(task.Limits.Steps, own.Steps), Time: cmp.Or(task.Limits.Time, own.Time), Tokens: cmp.Or(task.Limits.Tokens, own.Tokens),
+	}
+	if r.Bound != nil {
+		task.Limits = r.Bound(task.Limits)
 	}
 	task.Secrets, task.Replay, task.RecipeFile = r.secretsOf(g), r.ReplayOf(g), r.recipeFileOf(g)
 	secrets, _ := secret.NewSet(task.Secrets) // Lead refuses bad ones

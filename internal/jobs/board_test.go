@@ -10,12 +10,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/loop"
 )
 
 func TestBadJobsAreRefusedWithTheirCause(t *testing.T) {
-	m := newMachine(t, Options{})
+	m := newMachine(t, Options{Secret: func(name string) string { return map[string]string{"KEY": "48151623"}[name] }})
 	for cause, spoil := range map[string]func(*Spec){
 		"task is empty":                func(s *Spec) { s.Task = " \n" },
 		"task is longer than 8 KB":     func(s *Spec) { s.Task = strings.Repeat("a", maxTaskBytes+1) },
@@ -23,6 +24,7 @@ func TestBadJobsAreRefusedWithTheirCause(t *testing.T) {
 		"24 hours":                     func(s *Spec) { s.Keep = 25 * time.Hour },
 		"patience":                     func(s *Spec) { s.Patience = 0 },
 		"starts empty":                 func(s *Spec) { s.Launch = nil },
+		"value of a secret":            func(s *Spec) { s.Secrets, s.Expect = []string{"KEY"}, []action.Check{{Text: "48151623"}} },
 		"needs the secret PIN":         func(s *Spec) { s.Secrets = []string{"PIN"} },
 	} {
 		spec := inApp("app", "Do it")
@@ -68,6 +70,41 @@ func TestAQueuedJobTakesMessagesAndACancel(t *testing.T) {
 			m.wantError(second(m.Result(ctx, unknown, 0)), fault.NotFound, "there is no job")
 		}
 	})
+}
+
+func TestAnAgentGainsNothingByAMessage(t *testing.T) {
+	m := newMachine(t, Options{Display: ":77", Secret: func(string) string { return "48151623" }})
+	server := Spec{
+		Task: "Do it", Launch: []string{"app"}, Private: true, Patience: 1, Allow: []string{"app:Memo"}, Exclude: []string{"Bank"}, Confirm: true, DryRun: true,
+	}
+	for i, widen := range []func(*Spec){
+		func(s *Spec) { s.Allow = []string{"irreversible"} }, func(s *Spec) { s.Windows = []string{"Mail"} }, func(s *Spec) { s.Secrets = []string{"PIN"} },
+		func(s *Spec) { s.Exclude = nil }, func(s *Spec) { s.Private = false }, func(s *Spec) { s.Confirm = false }, func(s *Spec) { s.DryRun = false },
+	} {
+		spec := server
+		widen(&spec)
+		if _, err := m.MessageWithin(t.Context(), server, m.submit(spec), "More"); fault.CodeOf(err) != fault.HardDenied {
+			t.Errorf("case %d: %v", i, err)
+		}
+	}
+	m.must(second(m.MessageWithin(t.Context(), server, m.submit(server), "More")))
+	m.wantError(second(m.MessageWithin(t.Context(), server, "none", "More")), fault.NotFound, "there is no job")
+}
+
+func TestWorkersAreHiredOnceAndWithinABound(t *testing.T) {
+	hired := 0
+	m := newMachine(t, Options{Secret: func(string) string { return "48151623" }, Hire: func(Offer) error {
+		hired++
+		return nil
+	}})
+	spec := inApp("app", "Do it")
+	if m.submit(spec); m.submit(spec) == "" || hired != 1 {
+		t.Errorf("%d were hired for two jobs", hired)
+	}
+	for spec.Secrets = []string{"PIN"}; hired < maxHired; {
+		m.submit(spec)
+	}
+	m.wantError(second(m.Submit(t.Context(), spec, true)), fault.Busy, "8 workers have been started")
 }
 
 func TestOneOfManyGetsTheDesktopAndTheQueueIsBounded(t *testing.T) {

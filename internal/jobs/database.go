@@ -122,6 +122,15 @@ func (db *database) explain(err error) error {
 	return fault.New(fault.Desktop, "%w in %s: %s", errDatabase, db.name, excerpt.Line(err.Error()))
 }
 
+// persist tries again for as long as the database is at fault.
+func persist(ctx context.Context, try func() error) error {
+	for ; ; pause(ctx, time.Second) {
+		if err := try(); !errors.Is(err, errDatabase) || ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
 func execute(ctx context.Context, q querier, statement string, args ...any) error {
 	_, err := q.ExecContext(ctx, statement, args...)
 	return err

@@ -141,10 +141,12 @@ func (b *Board) collect(ctx context.Context, j *job, result loop.Result) account
 func (b *Board) collectFrom(ctx context.Context, j *job, result loop.Result, run *trace.Run) account {
 	a := accountOf(j, result)
 	a.relate(run)
+	sharing, cancel := context.WithTimeout(ctx, grace)
+	defer cancel()
 	kept := func(from, file string) string {
 		name := nameIn(j.Turns+1, file)
 		data, err := os.ReadFile(filepath.Join(from, file))
-		if err != nil || b.keep(ctx, j.ID, name, data) != nil && !exists(b.pathOf(j.ID, name)) {
+		if err != nil || persist(sharing, func() error { return b.keep(ctx, j.ID, name, data) }) != nil && !exists(b.pathOf(j.ID, name)) {
 			return "" // the account stands without it
 		}
 		return name

@@ -9,7 +9,6 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
-	"github.com/runtask/runtask/internal/goal"
 )
 
 const saveEach = `
@@ -49,16 +48,11 @@ func TestEvidenceRecipesAndGoalsReachEveryMachine(t *testing.T) {
 	desk.await(id, completed)
 	desk.wantIn(script.Requests()[0].Prompt, `type "milk"`, "windows are gone")
 
-	file, vars := desktest.File(t, "each.yaml", fmt.Sprintf(saveEach, memo.Command)), map[string]string{"last": "tea"}
+	file := desktest.File(t, "each.yaml", fmt.Sprintf(saveEach, memo.Command))
 	desk.must(os.WriteFile(filepath.Join(filepath.Dir(file), "drinks.csv"), []byte("drink\ncocoa\ntea\n"), 0o600))
-	g, mistakes := goal.Load(file, goal.Given{Vars: vars})
-	if len(mistakes) > 0 {
-		t.Fatal(mistakes)
-	}
-	packed, err := desk.Pack(g, vars)
-	desk.must(err)
+	spec := desk.pack(file, map[string]string{"last": "tea"})
 	desk.must(os.RemoveAll(filepath.Dir(file)))
-	r = desk.await(desk.submit(Spec{Task: g.Name, Goal: packed, Private: true, Patience: 1}), completed)
+	r = desk.await(desk.submit(spec), completed)
 	desk.wantIn(r.Summary, "Row 1", "Row 2", "These checks hold")
 	desk.wantEvents(memo, "saved", "saved milk", "saved rye", "saved cocoa", "saved tea")
 }

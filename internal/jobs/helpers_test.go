@@ -11,6 +11,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/internal/goal"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
 	"github.com/runtask/runtask/providers"
@@ -41,9 +42,13 @@ func onBothDatabases(t *testing.T, test func(machine)) {
 
 // work starts a worker with one desktop. Stop returns once it has ended.
 func (m machine) work(model providers.Model, secrets ...string) (stop func()) {
+	return m.workAs(Offer{Desktops: 1, Secrets: secrets}, model)
+}
+
+func (m machine) workAs(offer Offer, model providers.Model) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	wait, err := m.Work(ctx, Worker{
-		Offer:   Offer{Desktops: 1, Secrets: secrets},
+		Offer:   offer,
 		Desktop: desktop.Options{Size: image.Pt(800, 600), Env: platform.Env(os.Environ()).With("LANG=C.UTF-8", "LC_ALL", "LANGUAGE")},
 		Model:   func(context.Context, Model, bool) providers.Model { return model },
 		Tell:    func(Brief) {}, Warn: func(err error) { m.Error(err) },
@@ -72,6 +77,18 @@ func (m machine) submit(spec Spec) string {
 	j, err := m.Submit(m.Context(), spec, true)
 	m.must(err)
 	return j.ID
+}
+
+// pack returns the job of a goal file.
+func (m machine) pack(file string, vars map[string]string) Spec {
+	m.Helper()
+	g, mistakes := goal.Load(file, goal.Given{Vars: vars})
+	if len(mistakes) > 0 {
+		m.Fatal(mistakes)
+	}
+	packed, err := m.Pack(g, vars)
+	m.must(err)
+	return Spec{Task: g.Name, Goal: packed, Private: true, Patience: time.Minute}
 }
 
 func (m machine) say(id, message string, want Receipt) {

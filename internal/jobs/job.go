@@ -36,10 +36,13 @@ type job struct {
 	Submitted time.Time `json:"submitted"`
 	Place     place     `json:"place"`
 	Secrets   []string  `json:"secrets,omitempty"`
-	// MayRestart and Keep are the spec's. IsHired is set if a worker was started for it, and so another may be.
+	// IsGoal, MayRestart and Keep are the spec's.
+	IsGoal     bool          `json:"is_goal,omitempty"`
 	MayRestart bool          `json:"may_restart,omitempty"`
 	Keep       time.Duration `json:"keep_ns"`
-	IsHired    bool          `json:"is_hired,omitempty"`
+	// IsHired is set if a worker was started for it, and so another may be. IsBound is set if it is one server's own, and so in no queue.
+	IsHired bool `json:"is_hired,omitempty"`
+	IsBound bool `json:"is_bound,omitempty"`
 
 	State State `json:"state"`
 	// Since is when it ended, or lost its worker.
@@ -119,6 +122,9 @@ func (j *job) observe(format string, args ...any) {
 }
 
 func (j *job) isStray() bool { return !j.State.HasEnded() && j.Worker == "" && j.Ticket == 0 }
+
+// isUnfinishedGoal is for a job whose turn has ended. A message would be a sentence, and could complete it without its steps and checks.
+func (j *job) isUnfinishedGoal() bool { return j.IsGoal && j.Order.Message == "" && j.Ending != "" }
 
 // follow makes the unread messages the next order of a job whose turn has ended.
 func (j *job) follow(now time.Time) {

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"math"
 	"os"
 
@@ -44,22 +45,29 @@ func (s *shift) hasLease() bool {
 	return s.db.now().Add(heartbeatEvery).UnixMilli() < s.leasedUntil.Load()
 }
 
-// awaitLease holds a turn still while another worker might be taking its job.
-func (s *shift) awaitLease(ctx context.Context) error {
-	for ctx.Err() == nil && !s.hasLease() {
-		pause(ctx, s.db.poll)
+// awaitLease holds a turn still while another worker might be taking its job. One that was cancelled may still tidy up.
+func (t *turn) awaitLease(ctx context.Context) error {
+	for {
+		switch {
+		case t.duty.Err() != nil || errors.Is(context.Cause(t.ctx), errLost):
+			return errLost
+		case t.hasLease():
+			return nil
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		}
+		pause(ctx, t.db.poll)
 	}
-	return context.Cause(ctx)
 }
 
-// A fenced desktop starts nothing, and takes no input, until mayAct has said so.
+// A fenced desktop starts nothing, and takes no input, without its turn's lease.
 type fenced struct {
 	desktop.Desktop
-	mayAct func() error
+	turn *turn
 }
 
 func (f fenced) Start(c platform.Command, output *os.File) (platform.Process, error) {
-	if err := f.mayAct(); err != nil {
+	if err := f.turn.awaitLease(f.turn.ctx); err != nil {
 		return nil, err
 	}
 	return f.Desktop.Start(c, output)
@@ -67,16 +75,16 @@ func (f fenced) Start(c platform.Command, output *os.File) (platform.Process, er
 
 func (f fenced) Hold(ctx context.Context, holder string) (context.Context, platform.Hold, error) {
 	ctx, hold, err := f.Desktop.Hold(ctx, holder)
-	return ctx, fencedHold{hold, f.mayAct}, err
+	return ctx, fencedHold{hold, f.turn}, err
 }
 
 type fencedHold struct {
 	platform.Hold
-	mayAct func() error
+	turn *turn
 }
 
 func (h fencedHold) Check(ctx context.Context) error {
-	if err := h.mayAct(); err != nil {
+	if err := h.turn.awaitLease(ctx); err != nil {
 		return err
 	}
 	return h.Hold.Check(ctx)

@@ -154,12 +154,7 @@ func (t *turn) heed(j *job, sent bulletin) {
 
 // insist tries an exchange for as long as the database is down, and the worker on duty.
 func (t *turn) insist(edit func(change) error) error {
-	for {
-		if err := t.exchange(t.duty, edit); !errors.Is(err, errDatabase) || t.duty.Err() != nil {
-			return err
-		}
-		pause(t.duty, time.Second)
-	}
+	return persist(t.duty, func() error { return t.exchange(t.duty, edit) })
 }
 
 // catchUp makes sure that what was said to the job before now has been heard. A slow database is not waited for.

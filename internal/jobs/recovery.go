@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"os"
 	"slices"
 	"time"
@@ -30,6 +31,9 @@ func (b *Board) buryBefore(ctx context.Context, then time.Time) error {
 	suspects, err := b.workersWhere(ctx, b.db, "lease < $1 OR offer LIKE $2", then.UnixMilli(), "%"+b.machine+"%")
 	if err != nil {
 		return b.db.explain(err)
+	}
+	if slices.ContainsFunc(suspects, func(o Offer) bool { return o.lease < then.UnixMilli() && o.Machine == b.machine && !b.isDeadHere(o) }) {
+		pause(ctx, heartbeatEvery+time.Second) // this machine may have just woken, and its workers with it
 	}
 	for _, o := range suspects {
 		if o.lease < then.UnixMilli() || b.isDeadHere(o) {
@@ -74,12 +78,17 @@ func (b *Board) dismiss(ctx context.Context, o Offer) error {
 }
 
 func (c change) orphan(ctx context.Context, of Offer) error {
+	if c.Worker != of.ID {
+		return nil
+	}
 	c.Worker, c.Question, c.Reply, c.Doing = "", nil, nil, ""
 	c.Since = time.UnixMilli(min(of.lease, c.board.db.now().UnixMilli())).UTC()
 	switch {
 	case c.State == Running || c.State == Waiting:
 		c.State = Interrupted
 		c.observe("interrupted: its worker has died")
+	case c.State == Queued && c.Desktop == "" && c.IsBound:
+		c.Machine = of.Machine
 	case c.State == Queued && c.Desktop == "":
 		return c.issueTicket(ctx)
 	}
@@ -113,22 +122,34 @@ func (c change) giveUp(ctx context.Context, cause error) error {
 	switch {
 	case c.State == Stopping:
 		cause = errCancelled()
-	case c.State == Queued: // nothing of this order was begun
-		c.dropDesktop()
-		return c.issueTicket(ctx)
-	case c.mayRestart():
+	case c.State == Queued && c.mayRequeue(cause): // nothing of this order was begun
+		return c.requeue(ctx)
+	case c.mayRestart(cause):
 		return c.restart(ctx, cause)
 	}
 	return c.end(ctx, accountOf(c.job, loop.Unstarted(cause)))
 }
 
-func (j *job) mayRestart() bool { return j.MayRestart && j.Order.Crashes <= maxCrashes }
+// mayRequeue is false where no worker would come for it.
+func (j *job) mayRequeue(cause error) bool {
+	return !j.IsBound || j.Worker != "" && !errors.Is(cause, errShutdown)
+}
+
+func (j *job) mayRestart(cause error) bool {
+	return j.MayRestart && j.Order.Crashes <= maxCrashes && j.mayRequeue(cause)
+}
+
+func (c change) requeue(ctx context.Context) error {
+	if c.dropDesktop(); c.IsBound {
+		return nil
+	}
+	return c.issueTicket(ctx)
+}
 
 func (c change) restart(ctx context.Context, cause error) error {
 	c.observe("it starts again, since %s", cause)
 	c.State, c.Inbox, c.Order.Heard, c.Order.Resumes = Queued, slices.Concat(c.Order.Heard, c.Inbox), nil, 0
-	c.dropDesktop()
-	return c.issueTicket(ctx)
+	return c.requeue(ctx)
 }
 
 // dropDesktop removes a desktop on this machine. One on another goes when its lease runs out.
@@ -160,7 +181,7 @@ func (c change) end(ctx context.Context, a account) error {
 	}
 	c.observe("%s: %s", a.Status, a.Summary)
 	isStopped := c.State == Stopping || a.Reason == loop.Cancelled || a.Reason == loop.Interrupted || a.Reason == loop.Denied
-	if len(c.Inbox) > 0 && !isStopped && c.Worker != "" && c.Turns < maxTurns {
+	if len(c.Inbox) > 0 && !isStopped && !c.isUnfinishedGoal() && c.Worker != "" && c.Turns < maxTurns {
 		c.follow(c.board.db.now())
 		return nil
 	}

@@ -180,6 +180,9 @@ func (b *Board) resultOf(ctx context.Context, j *job, since int) (Result, error)
 	if err != nil {
 		return Result{}, b.db.explain(err)
 	}
+	if len(accounts) == 0 { // it has just been removed
+		return Result{}, errNoJob(j.ID)
+	}
 	result.Summary, result.End = summarise(accounts, b.folderOf(j.ID))
 	result.Observations = lines
 	return result, b.fetch(ctx, j.ID, citedBy(accounts)...)

@@ -40,7 +40,7 @@ type Offer struct {
 func (o Offer) serves(p place) bool { return p == o.Display || p == private && o.Desktops > 0 }
 
 func (o Offer) fits(j *job) bool {
-	return o.serves(j.Place) && !slices.ContainsFunc(j.Secrets, func(name string) bool { return !slices.Contains(o.Secrets, name) })
+	return o.serves(j.Place) && isAmong(j.Secrets, o.Secrets)
 }
 
 func (b *Board) workersWhere(ctx context.Context, q querier, condition string, args ...any) ([]Offer, error) {

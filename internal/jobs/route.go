@@ -11,8 +11,11 @@ import (
 	"github.com/runtask/runtask/fault"
 )
 
-// hiredDesktops lets a second job go on while one waits for a person.
-const hiredDesktops = 2
+const (
+	// hiredDesktops lets a second job go on while one waits for a person.
+	hiredDesktops = 2
+	maxHired      = 8
+)
 
 // A ticket offers a job to the workers of its place. Only the one that the job names is good.
 type ticket struct {
@@ -51,7 +54,7 @@ func (c change) route(ctx context.Context) error {
 	}
 	fit := slices.DeleteFunc(slices.Clone(live), func(o Offer) bool { return !o.fits(c.job) })
 	_, hasSecrets := b.secretsOf(c.Secrets)
-	if c.Doing = ""; c.Desktop != "" {
+	if c.Doing, c.IsBound = "", b.keepsToItself(c.Place) && b.own.Load().fits(c.job); c.Desktop != "" {
 		if c.Worker = c.keeperAmong(fit); c.Worker != "" {
 			return nil
 		}
@@ -60,7 +63,7 @@ func (c change) route(ctx context.Context) error {
 		c.Desktop = ""
 	}
 	switch {
-	case b.keepsToItself(c.Place) && b.own.Load().fits(c.job):
+	case c.IsBound:
 		c.Worker = b.own.Load().ID
 		return nil
 	case c.Desktop == "" && slices.ContainsFunc(fit, func(o Offer) bool { return !o.IsHired && !o.IsExclusive }):
@@ -94,8 +97,12 @@ func (c change) keeperAmong(fit []Offer) (id string) {
 // hire shares a worker between the jobs of processes that are alike. Values of secrets cannot be compared, so a job with any has its own.
 func (c change) hire(ctx context.Context, live []Offer) error {
 	b := c.board
-	hired := slices.DeleteFunc(live, func(o Offer) bool { return !o.IsHired || o.Machine != b.machine || len(o.Secrets) > 0 })
-	i := slices.IndexFunc(hired, func(o Offer) bool { return o.Profile == b.options.Profile && o.fits(c.job) })
+	hired := slices.DeleteFunc(live, func(o Offer) bool { return !o.IsHired || o.Machine != b.machine })
+	i := slices.IndexFunc(hired, func(o Offer) bool { return o.Profile == b.options.Profile && len(o.Secrets) == 0 && o.fits(c.job) })
+	if i < 0 && len(hired) >= maxHired {
+		return fault.New(fault.Busy, "%d workers have been started, for jobs with secrets or unlike settings", len(hired)).
+			WithHint("start one that takes them all: run-task worker --secret NAME")
+	}
 	if i < 0 {
 		fresh := Offer{
 			ID: newID(), Desktops: hiredDesktops, Secrets: c.Secrets, IsHired: true, Profile: b.options.Profile, Machine: b.machine, Display: b.ownDisplay(),
@@ -133,7 +140,7 @@ func (b *Board) rehire(ctx context.Context, j *job) error {
 	if _, needed, err := isNeeded(b.db, j); !needed {
 		return b.db.explain(err)
 	}
-	return b.db.transactAlone(ctx, func(tx *sql.Tx) error {
+	err := b.db.transactAlone(ctx, func(tx *sql.Tx) error {
 		_, err := b.changeIn(ctx, tx, j.ID, func(c change) error {
 			live, needed, err := isNeeded(tx, c.job)
 			if !needed {
@@ -143,4 +150,8 @@ func (b *Board) rehire(ctx context.Context, j *job) error {
 		})
 		return err
 	})
+	if fault.CodeOf(err) == fault.Busy { // the next look tries again
+		return nil
+	}
+	return err
 }

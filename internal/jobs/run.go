@@ -36,7 +36,7 @@ func (t *turn) run(d desktop.Desktop) (result loop.Result) {
 	}()
 	j := t.job()
 	agent := &loop.Agent{
-		Desktop: fenced{d, func() error { return t.awaitLease(t.ctx) }}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.Worker.PictureBytes),
+		Desktop: fenced{d, t}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.Worker.PictureBytes),
 		Ask: t.askForAnswer, Approve: t.askForApproval, Messages: t.messages, Watch: t.watch,
 		Progress: func(e loop.Event) {
 			if t.progress(e); e.RunDir != "" {
@@ -49,7 +49,7 @@ func (t *turn) run(d desktop.Desktop) (result loop.Result) {
 		return t.runGoal(agent, task, continues)
 	}
 	agent.Model, task.Continues = t.Worker.Model(t.ctx, t.spec.Model, true), continues
-	task.Limits = orDefaults(task.Limits)
+	task.Limits = t.bound(task.Limits)
 	result, _ = agent.Run(t.ctx, task) // the result carries the error
 	return result
 }
@@ -59,11 +59,17 @@ func (t *turn) task(j *job) loop.Task {
 	task.Secrets, _ = t.secretsOf(j.Secrets)
 	task.Allow, task.Exclude = slices.Concat(task.Allow, own.Allow, j.Grants), slices.Concat(task.Exclude, own.Exclude)
 	task.Confirm, task.DryRun = task.Confirm || own.Confirm, task.DryRun || own.DryRun
-	task.Limits, task.Replay = Within(task.Limits, own.Limits), cmp.Or(task.Replay, own.Replay)
+	task.Replay = cmp.Or(task.Replay, own.Replay)
 	if info, err := os.Stat(task.Dir); err != nil || !info.IsDir() { // it is another machine's
 		task.Dir = ""
 	}
 	return task
+}
+
+// bound holds a job's limits to the worker's, and fills in those that neither has set.
+func (t *turn) bound(l loop.Limits) loop.Limits {
+	l = Within(l, t.Task.Limits)
+	return loop.Limits{Steps: cmp.Or(l.Steps, 500), Time: cmp.Or(l.Time, time.Hour), Tokens: cmp.Or(l.Tokens, 5_000_000)}
 }
 
 func (t *turn) runGoal(agent *loop.Agent, task loop.Task, continues string) loop.Result {
@@ -75,7 +81,7 @@ func (t *turn) runGoal(agent *loop.Agent, task loop.Task, continues string) loop
 		agent.Model = t.Worker.Model(t.ctx, t.spec.Model, g.MayAskModel())
 	}
 	runner := goal.Runner{
-		Home: t.options.Home, Task: task, Defaults: defaultLimits(), Continues: continues, RecipesInStore: t.db.isShared && !exists(g.RecipeFile()),
+		Home: t.options.Home, Task: task, Bound: t.bound, Continues: continues, RecipesInStore: t.db.isShared && !exists(g.RecipeFile()),
 		Getenv: func(name string) string { return task.Secrets[name] },
 		Agent: func(context.Context, *goal.Goal) (*loop.Agent, func(goal.Attempt), error) {
 			return agent, func(goal.Attempt) {}, nil

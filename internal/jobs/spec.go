@@ -3,7 +3,10 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,13 +33,6 @@ const (
 	DefaultKeep     = 10 * time.Minute
 	DefaultPatience = 15 * time.Minute
 )
-
-func defaultLimits() loop.Limits { return loop.Limits{Steps: 500, Time: time.Hour, Tokens: 5_000_000} }
-
-func orDefaults(l loop.Limits) loop.Limits {
-	usual := defaultLimits()
-	return loop.Limits{Steps: cmp.Or(l.Steps, usual.Steps), Time: cmp.Or(l.Time, usual.Time), Tokens: cmp.Or(l.Tokens, usual.Tokens)}
-}
 
 // A Spec is what was handed over. Most fields are those of a [loop.Task].
 type Spec struct {
@@ -139,6 +135,43 @@ func (s Spec) sentence(o order) string {
 
 func joinMessages(messages []string) string { return strings.Join(messages, "\n") }
 
+// checkWithin fails where the job may do what one made from bounds might not.
+func (s Spec) checkWithin(bounds Spec) error {
+	for _, excess := range []struct {
+		is   bool
+		what string
+	}{
+		{!isAmong(s.Allow, bounds.Allow) || !isAmong(s.Windows, bounds.Windows), "grants"},
+		{!isAmong(s.Secrets, bounds.Secrets), "secrets"},
+		{!isAmong(bounds.Exclude, s.Exclude), "sight of excluded windows"},
+		{bounds.Private && !s.Private, "the person's own desktop"},
+		{bounds.Confirm && !s.Confirm || bounds.DryRun && !s.DryRun, "leave to act unasked"},
+	} {
+		if excess.is {
+			return fault.New(fault.HardDenied, "the job has %s, which this server was not given", excess.what).
+				WithHint("send it yourself, on the jobs page or with run-task jobs message")
+		}
+	}
+	return nil
+}
+
+func isAmong(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(one string) bool { return !slices.Contains(all, one) })
+}
+
+// hide puts the names of secrets in place of their values, and fails for a value that stands where no name could.
+func (s *Spec) hide(veil secret.Set) error {
+	s.Task, s.Context = veil.Redact(s.Task), veil.Redact(s.Context)
+	rest := []any{s.Launch, s.Open, s.Windows, s.Expect}
+	if s.Goal != nil {
+		rest = append(rest, s.Goal.Text, s.Goal.Vars)
+	}
+	if bare := encode(rest); string(veil.RedactJSON([]byte(bare))) != bare {
+		return fault.New(fault.Usage, "the value of a secret stands in the job's apps, checks or goal, which are stored").WithHint("write {{NAME}} in its place")
+	}
+	return nil
+}
+
 func (s Spec) title() string { return excerpt.Cut(excerpt.Line(s.Task), 200) }
 
 // Within returns the tighter of each limit, where zero is none.
@@ -167,6 +200,11 @@ func (b *Board) veilOf(names []string) (secret.Set, error) {
 }
 
 func (b *Board) specOf(ctx context.Context, id string) (s Spec, err error) {
-	err = b.db.QueryRowContext(ctx, "SELECT spec FROM specs WHERE job = $1", id).Scan(asJSON{&s})
+	if isID(id) {
+		err = b.db.QueryRowContext(ctx, "SELECT spec FROM specs WHERE job = $1", id).Scan(asJSON{&s})
+	}
+	if !isID(id) || errors.Is(err, sql.ErrNoRows) {
+		return s, errNoJob(id)
+	}
 	return s, b.db.explain(err)
 }

@@ -49,6 +49,18 @@ func (b *Board) Message(ctx context.Context, id, text string) (receipt Receipt, 
 	return receipt, err
 }
 
+// MessageWithin is [Board.Message] for an agent, which must not gain by it what its own jobs lack.
+func (b *Board) MessageWithin(ctx context.Context, bounds Spec, id, text string) (Receipt, error) {
+	spec, err := b.specOf(ctx, id)
+	if err == nil {
+		err = spec.checkWithin(bounds)
+	}
+	if err != nil {
+		return "", err
+	}
+	return b.Message(ctx, id, text)
+}
+
 func (c change) deliver(ctx context.Context, text string) (Receipt, error) {
 	switch {
 	case c.State == Waiting && c.Question.Kind == ForAnswer:
@@ -63,6 +75,8 @@ func (c change) deliver(ctx context.Context, text string) (Receipt, error) {
 		c.Inbox = append(c.Inbox, text)
 		c.observe("message: %s", text)
 		return Sent, nil
+	case c.isUnfinishedGoal():
+		return "", fault.New(fault.Usage, "the goal has not passed, and a message cannot take its steps further").WithHint("submit it again")
 	case c.Turns >= maxTurns:
 		return "", fault.New(fault.Usage, "the job has had its %d runs", maxTurns).WithHint("submit a new one")
 	}

@@ -13,18 +13,20 @@ func (b *Board) Submit(ctx context.Context, spec Spec, mayQueue bool) (Brief, er
 	if err := spec.Validate(); err != nil {
 		return Brief{}, err
 	}
-	if b.placeFor(spec.Private) == private && spec.Goal == nil && spec.Open == "" && len(spec.Launch) == 0 {
-		return Brief{}, fault.New(fault.Usage, "a private desktop starts empty, and no app to launch is named").WithHint("add --launch APP")
+	if spec.Private = b.placeFor(spec.Private) == private; spec.Private && spec.Goal == nil && spec.Open == "" && len(spec.Launch) == 0 {
+		return Brief{}, fault.New(fault.Usage, "a private desktop starts empty, and no app to launch is named").WithHint("name one with --launch, or in a tool with launch")
 	}
 	veil, err := b.veilOf(spec.Secrets)
+	if err == nil {
+		err = spec.hide(veil)
+	}
 	if err != nil {
 		return Brief{}, err
 	}
-	spec.Task, spec.Context = veil.Redact(spec.Task), veil.Redact(spec.Context)
 	now := b.db.now()
 	j := &job{
 		ID: newID(), Title: spec.title(), Submitted: now, Place: b.placeFor(spec.Private), Secrets: spec.Secrets,
-		MayRestart: spec.MayRestart, Keep: spec.Keep, State: Queued, Order: order{Given: now, IsChecked: true},
+		MayRestart: spec.MayRestart, Keep: spec.Keep, IsGoal: spec.Goal != nil, State: Queued, Order: order{Given: now, IsChecked: true},
 	}
 	if err := b.bury(ctx); err != nil { // a dead worker's jobs may be long past resuming, and take up no desktop
 		return Brief{}, err

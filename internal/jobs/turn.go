@@ -97,7 +97,7 @@ func (t *turn) proceed() (err error) {
 	}
 	t.warn(d.Close())
 	if result.Recipe == loop.Learned || result.Recipe == loop.Repaired {
-		t.warn(t.exportRecipes(t.duty, began))
+		t.warn(persist(t.working, func() error { return t.exportRecipes(t.duty, began) }))
 	}
 	if result.RunDir == "" && t.ctx.Err() != nil {
 		return nil
@@ -209,7 +209,7 @@ func (t *turn) conclude(result loop.Result) error {
 	t.showPicture(t.duty)
 	a := t.collect(t.duty, t.job(), result)
 	err := t.insist(func(c change) error {
-		if a.Reason != loop.Interrupted || c.State == Stopping || !c.mayRestart() {
+		if a.Reason != loop.Interrupted || c.State == Stopping || !c.mayRestart(context.Cause(t.ctx)) {
 			return c.end(t.duty, a)
 		}
 		return cmp.Or(c.closeTurn(t.duty, a), c.restart(t.duty, a.Error))

@@ -256,8 +256,12 @@ func (s *shift) leave() error {
 		return s.dismiss(s.duty, Offer{ID: s.ID, lease: forever})
 	}
 	s.isRetired.Store(true) // or the next heartbeat would cut the wait short
-	dropped, err := s.dropKept(func(_ int, j job) bool { return j.LastWorker == s.ID })
-	err = errors.Join(err, s.dismiss(s.duty, Offer{ID: s.ID, lease: forever}))
+	unbegun, err := jobsWhere(s.duty, s.db, "ended = 0 AND worker = $1", s.ID)
+	for _, j := range unbegun {
+		err = errors.Join(err, s.abandon(s.duty, &j, errShutdown))
+	}
+	dropped, keptErr := s.dropKept(func(_ int, j job) bool { return j.LastWorker == s.ID })
+	err = errors.Join(err, keptErr, s.dismiss(s.duty, Offer{ID: s.ID, lease: forever}))
 	for _, address := range dropped {
 		for s.duty.Err() == nil && exists(address) {
 			pause(s.duty, 20*time.Millisecond) // its supervisor is no child of ours to wait for

@@ -140,3 +140,36 @@ func TestACancelAndAShutdownStopAJobWithWhatItHasDone(t *testing.T) {
 		t.Errorf("one that was cancelled at its question has ended as %s, %s", r.Reason, r.Verdict)
 	}
 }
+
+func TestAServersOwnJobsEndWithIt(t *testing.T) {
+	t.Parallel()
+	m, spec := newMachine(t, Options{}), inApp("galculator", "Do it")
+	stop := m.workAs(Offer{Desktops: 1, IsExclusive: true}, &desktest.Script{Replies: []string{desktest.Batch(`"action": "ask", "text": "Which?"`)}})
+	spec.MayRestart = true
+	running := m.submit(spec)
+	m.await(running, Waiting)
+	queued := m.submit(spec)
+	stop()
+	m.await(running, partial)
+	m.await(queued, partial)
+}
+
+func TestACancelledGoalTidiesUpAndIsNotContinued(t *testing.T) {
+	t.Parallel()
+	m, dir := newMachine(t, Options{}), t.TempDir()
+	m.work(nil)
+	id := m.submit(m.pack(desktest.File(t, "slow.yaml", `
+steps:
+  - run: [sh, -c, 'touch "$0"; sleep 60', "${to}/begun"]
+expect:
+  - file: ${to}/begun
+teardown:
+  - run: [touch, "${to}/tidied"]
+`), map[string]string{"to": dir}))
+	desktest.Eventually(t, "it has begun", func() bool { return exists(filepath.Join(dir, "begun")) })
+	m.must(second(m.Cancel(t.Context(), id)))
+	if r := m.await(id, partial); !exists(filepath.Join(dir, "tidied")) {
+		t.Errorf("there was no teardown: %q", r.Observations)
+	}
+	m.wantError(second(m.Message(t.Context(), id, "Go on")), fault.Usage, "the goal has not passed")
+}

@@ -209,8 +209,9 @@ func (c clerk) sendTaskMessage(ctx context.Context, in struct {
 	if err := c.mayHandOver(ctx, false, false); err != nil {
 		return nil, err
 	}
-	r := &receipt{TaskID: string(in.TaskID)}
-	if r.Status, err = c.board.Message(ctx, r.TaskID, string(in.Message)); err != nil {
+	r, bounds := &receipt{TaskID: string(in.TaskID)}, c.config.Jobs.Spec
+	bounds.Secrets = slices.Collect(maps.Keys(c.config.Task.Secrets))
+	if r.Status, err = c.board.MessageWithin(ctx, bounds, r.TaskID, string(in.Message)); err != nil {
 		return nil, err
 	}
 	return r, nil
