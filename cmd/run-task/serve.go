@@ -59,8 +59,9 @@ func (c *serveCommand) run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	defer c.pruneHourly(ctx, out)()
+	tools := mcp.Handler(mcp.NewServer(desk.Desk, version(), out.failure))
 	server := &http.Server{
-		Handler:           web.New(web.Config{Access: c.access, Tools: mcp.Handler(mcp.NewServer(desk.Desk, version(), out.failure)), Board: board}),
+		Handler:           web.New(web.Config{Access: c.access, Tools: tools, Board: board, HasOwnDesktop: c.display() != ""}),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 	}

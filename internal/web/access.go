@@ -19,6 +19,7 @@ import (
 const (
 	maxBodyBytes   = 4 << 20
 	minTokenLength = 16
+	challenge      = `Bearer realm="run-task"`
 )
 
 // Access says who may ask.
@@ -54,18 +55,23 @@ func (a Access) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("Referrer-Policy", "same-origin")
 		switch origin := r.Header.Get("Origin"); {
 		case !a.goesBy(r.Host):
 			refuse(w, http.StatusForbidden, fmt.Sprintf("the server does not go by the Host %s; --allow-host adds a name", excerpt.Quote(r.Host, 100)))
 		case origin != "" && !strings.EqualFold(origin, "http://"+r.Host) && !strings.EqualFold(origin, "https://"+r.Host):
 			refuse(w, http.StatusForbidden, fmt.Sprintf("the Origin %s is not the server's own", excerpt.Quote(origin, 100)))
 		case r.ContentLength > maxBodyBytes:
-			refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("a body is limited to %d MB", maxBodyBytes>>20))
+			refuseTooLarge(w)
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+func refuseTooLarge(w http.ResponseWriter) {
+	refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("a body is limited to %d MB", maxBodyBytes>>20))
 }
 
 func (a Access) goesBy(host string) bool {
@@ -88,13 +94,13 @@ func IsLoopback(name string) bool {
 
 func (a Access) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(a.Token)) == 1
+	return a.Token != "" && strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(a.Token)) == 1
 }
 
 func (a Access) needsToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !a.hasToken(r) {
-			w.Header().Set("WWW-Authenticate", `Bearer realm="run-task"`)
+			w.Header().Set("WWW-Authenticate", challenge)
 			refuse(w, http.StatusUnauthorized, "the server's token is missing or wrong; send it as Authorization: Bearer TOKEN")
 			return
 		}
