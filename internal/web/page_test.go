@@ -20,12 +20,13 @@ const (
 
 func TestPage(t *testing.T) {
 	t.Parallel()
-	const held, hanging = 2, 5 // calls of the model
+	const held, hanging = 2, 6 // calls of the model
 	hold, release := context.WithCancel(t.Context())
 	defer release()
 	script := &desktest.Script{
 		Replies: []string{
 			desktest.Batch(`"action": "type", "text": "`+hostile+`"`, `"action": "click", "mark": <<button "Save">>`),
+			desktest.Batch(`"action": "click", "mark": <<button "Inert">>`), // a message overtakes this one
 			desktest.Batch(`"action": "click", "mark": <<button "Delete">>`),
 			desktest.Batch(`"action": "ask", "text": "Is ` + hostile + ` all?"`),
 			`{"note": "Finished", "actions": [{"action": "done", "text": "one\n\n` + hostile + `"}]}`,
