@@ -56,6 +56,9 @@ func TestPage(t *testing.T) {
 	b.fill("[name=task]", "Note "+hostile)
 	b.click("#submit button")
 	b.see("#submit .problem", "no app to launch is named")
+	b.click("summary")
+	b.fill("[name=expect]", "Saved")
+	b.fill("[name=minutes]", "5")
 	b.fill("[name=launch]", "memo\r")
 	b.see("#task", "Note "+hostile)
 	b.see("nav [aria-current]", "Note "+hostile)
@@ -84,6 +87,7 @@ func TestPage(t *testing.T) {
 	b.fill("#message", " all\r")
 	b.see("#state", "Completed")
 	b.see("#story", "one\n\n"+hostile)
+	b.see("#story", "These checks hold")
 	b.await("#story img", isPicture)
 	b.await("#story", `!e.innerText.includes(".jpg") && !e.innerText.includes(".png") && !document.querySelector("[onerror]")`)
 	if got := slices.Concat(s.memo.Events("saved"), s.memo.Events("deleted")); !slices.Equal(got, []string{"saved " + hostile, "deleted"}) {
@@ -109,5 +113,5 @@ func TestPage(t *testing.T) {
 	// The report's own script and styles work, in an origin that is not the page's.
 	report := b.follow("#report")
 	report.see("h1", hostile)
-	report.await("body.scripted", `getComputedStyle(e).display === "grid" && origin === "null" && !opener`)
+	report.await("body.scripted", `getComputedStyle(e).margin === "0px" && origin === "null" && !opener`)
 }

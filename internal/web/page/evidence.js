@@ -1,24 +1,36 @@
 // What a job has to show: its lines, its window while it runs, and its story once it has ended.
 const liveImage = byId("live").firstChild;
 const viewer = byId("viewer");
+const log = byId("log");
+// The log follows its end, unless the person has scrolled up from it.
+let isFollowing = true;
+let lastScrollTop = 0;
 
 function clearEvidence() {
-  byId("log").replaceChildren();
+  log.replaceChildren();
+  [isFollowing, lastScrollTop] = [true, 0];
   clearStory();
   setLivePicture(null);
 }
 
-// addLines follows the end of the log, unless the person has scrolled away from it.
+function follow() {
+  if (isFollowing) log.scrollTop = log.scrollHeight;
+}
+
+log.addEventListener("scroll", () => {
+  isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < 8 || (isFollowing && log.scrollTop >= lastScrollTop);
+  lastScrollTop = log.scrollTop;
+});
+new ResizeObserver(follow).observe(log);
+
 function addLines(view, job) {
-  const log = byId("log");
   const lines = job.observations ?? job.new_observations;
   const lacking = job.observations_total - view.lines;
   if (lacking <= 0) return;
-  const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
   if (lacking > lines.length) log.append(lineOf(`${count(lacking - lines.length, "line")} left out`));
   log.append(...lines.slice(-lacking).map(lineOf));
   view.lines = job.observations_total;
-  if (isAtEnd) log.scrollTop = log.scrollHeight;
+  follow();
 }
 
 function lineOf(text) {
@@ -72,7 +84,9 @@ function figureOf(view, { text, picture, caption }) {
         if (error.status !== 404) view.told = null; // the next poll tries again
       });
   }
-  return make("figure", {}, frame, make("figcaption", {}, text));
+  const cut = caption ? text.indexOf(`${caption}: `) : -1;
+  const parts = cut < 0 ? [text] : [make("b", {}, text.slice(0, cut) + caption), text.slice(cut + caption.length + 2)];
+  return make("figure", {}, frame, make("figcaption", {}, ...parts));
 }
 
 byId("evidence").addEventListener("click", (event) => {

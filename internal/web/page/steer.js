@@ -79,7 +79,7 @@ onSubmit(byId("steer"), () => steer(async (view) => {
   const { status } = await callTool("send_task_message", { task_id: view.id, message: text });
   drafts.delete(view.id);
   if (view !== selected) return;
-  if (message.value.startsWith(text)) message.value = message.value.slice(text.length); // more may have been typed meanwhile
+  if (message.value.startsWith(text)) message.value = message.value.slice(text.length).trimStart(); // more may have been typed meanwhile
   write(byId("receipt"), receipts[status]);
   setTimeout(() => write(byId("receipt"), ""), receiptMs);
 }));

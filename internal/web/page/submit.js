@@ -27,6 +27,7 @@ onSubmit(form, async () => {
     if (!form.hidden) location.hash = linkTo(task_id);
   } catch (error) {
     showProblem(form, error);
+    form.lastElementChild.scrollIntoView({ block: "nearest" });
   }
 });
 
