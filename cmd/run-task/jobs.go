@@ -154,8 +154,8 @@ func (c *jobsCommand) tellResult(r jobs.Result) {
 	if r.Report != "" {
 		fmt.Fprintln(c.out, c.out.faint("report: "+r.Report))
 	}
-	if r.Failure != nil && r.Failure.Hint != "" && r.Reason != loop.NeedsInput && r.Reason != loop.Denied { // those are about a terminal
-		fmt.Fprintln(c.out, "hint:", r.Failure.Hint)
+	if r.Story.Hint != "" {
+		fmt.Fprintln(c.out, "hint:", r.Story.Hint)
 	}
 	c.out.say("%s: %s, %s, %.1fs", c.out.verdict(stateOf(r.Brief), r.Verdict == jobs.Done), count(r.Steps, "step"), count(r.ModelCalls, "model call"), r.Duration)
 }

@@ -44,7 +44,7 @@ type account struct {
 	Seen     []string `json:"seen,omitempty"`
 	Route    []string `json:"route,omitempty"`
 
-	Stages   []stage `json:"stages,omitempty"`
+	Stages   []Stage `json:"stages,omitempty"`
 	Report   string  `json:"report,omitempty"`
 	HasTrace bool    `json:"has_trace,omitempty"`
 
@@ -54,8 +54,8 @@ type account struct {
 	Took       time.Duration   `json:"took_ns"`
 }
 
-// A stage is some steps with one purpose, and the picture after them.
-type stage struct {
+// A Stage is some steps with one purpose, and the picture after them.
+type Stage struct {
 	Text    string `json:"text"`
 	Caption string `json:"caption"`
 	Picture string `json:"picture,omitempty"`
@@ -127,7 +127,7 @@ func (a *account) relate(run *trace.Run) {
 		for _, s := range group[1:] {
 			whole = stretch{slices.Concat(whole.purposes, s.purposes), slices.Concat(whole.steps, s.steps), cmp.Or(s.screen, whole.screen)}
 		}
-		a.Stages = append(a.Stages, stage{Text: whole.describe(), Caption: whole.caption(), Picture: files[whole.screen]})
+		a.Stages = append(a.Stages, Stage{Text: whole.describe(), Caption: whole.caption(), Picture: files[whole.screen]})
 	}
 	if a.Verdict != AppBroken {
 		return

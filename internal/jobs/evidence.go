@@ -152,7 +152,7 @@ func (b *Board) collectFrom(ctx context.Context, j *job, result loop.Result, run
 		return name
 	}
 	if len(a.Stages) == 0 && exists(b.pathOf(j.ID, currentPicture)) {
-		a.Stages = []stage{{Text: "No step was taken", Caption: "The window", Picture: kept(b.folderOf(j.ID), currentPicture)}}
+		a.Stages = []Stage{{Text: "No step was taken", Caption: "The window", Picture: kept(b.folderOf(j.ID), currentPicture)}}
 	} else {
 		for i, s := range a.Stages {
 			if s.Picture != "" {

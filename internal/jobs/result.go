@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/loop"
 	"github.com/runtask/runtask/providers"
 )
@@ -57,8 +56,8 @@ type End struct {
 	Tokens       providers.Usage `json:"tokens"`
 	Error        *string         `json:"error"`
 
-	// Failure has the hint for a person.
-	Failure *fault.Error `json:"-"`
+	// Story is what the summary is made from.
+	Story Story `json:"-"`
 }
 
 // A Screenshot is a picture on this machine.
@@ -183,9 +182,15 @@ func (b *Board) resultOf(ctx context.Context, j *job, since int) (Result, error)
 	if len(accounts) == 0 { // it has just been removed
 		return Result{}, errNoJob(j.ID)
 	}
-	result.Summary, result.End = summarise(accounts, b.folderOf(j.ID))
-	result.Observations = lines
+	result.End = endOf(accounts, b.folderOf(j.ID))
+	result.Summary, result.Observations = result.End.summary(b.folderOf(j.ID)), lines
 	return result, b.fetch(ctx, j.ID, citedBy(accounts)...)
+}
+
+// Instructions returns a job's whole task, and its context.
+func (b *Board) Instructions(ctx context.Context, id string) (task, context string, err error) {
+	spec, err := b.specOf(ctx, id)
+	return spec.Task, spec.Context, err
 }
 
 // Await waits until a job has ended, has more than so many observations, or ctx ends. Below 0, it counts those of earlier polls.

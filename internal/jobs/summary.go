@@ -54,56 +54,96 @@ func citedBy(accounts []account) (names []string) {
 	return slices.DeleteFunc(append(names, reportOf(accounts)), func(name string) bool { return name == "" })
 }
 
-// summarise puts the outcome first, and then the stages. The evidence is in folder.
-func summarise(accounts []account, folder string) (string, *End) {
+// A Story puts the outcome first, and then the stages. It names files as [Board.Cited] does.
+type Story struct {
+	Outcome []string `json:"outcome"`
+	// Hint is for a person.
+	Hint     string    `json:"hint,omitempty"`
+	Chapters []Chapter `json:"chapters"`
+	Report   string    `json:"-"`
+}
+
+// A Chapter is the stages of one run.
+type Chapter struct {
+	Heading string  `json:"heading"`
+	Stages  []Stage `json:"stages"`
+}
+
+func storyOf(accounts []account) Story {
 	final := accounts[len(accounts)-1]
-	end := &End{Verdict: final.Verdict, Verified: string(final.Verified), Answer: final.Answer, Screenshots: []Screenshot{}, Failure: final.Error}
+	story := Story{Outcome: final.outcome(), Chapters: []Chapter{}, Report: reportOf(accounts)}
+	if final.Error != nil && final.Reason != loop.NeedsInput && final.Reason != loop.Denied { // those are about a terminal
+		story.Hint = final.Error.Hint
+	}
+	var before *account
+	number := 0
+	for _, a := range shown(accounts) {
+		stages := slices.Clone(a.Stages)
+		for i := range stages {
+			number++
+			stages[i].Text = fmt.Sprintf("%d. %s", number, stages[i].Text)
+		}
+		story.Chapters, before = append(story.Chapters, Chapter{a.heading(before), stages}), &a
+	}
+	return story
+}
+
+// endOf finds the evidence in folder.
+func endOf(accounts []account, folder string) *End {
+	final := accounts[len(accounts)-1]
+	end := &End{Verdict: final.Verdict, Verified: string(final.Verified), Answer: final.Answer, Screenshots: []Screenshot{}, Story: storyOf(accounts)}
 	if final.Error != nil {
 		end.Error = &final.Error.Message
 	}
-	if name := reportOf(accounts); name != "" {
-		end.Report = filepath.Join(folder, filepath.FromSlash(name))
+	if end.Story.Report != "" {
+		end.Report = filepath.Join(folder, end.Story.Report)
+	}
+	for _, a := range shown(accounts) {
+		for _, s := range a.Stages {
+			if s.Picture != "" {
+				end.Screenshots = append(end.Screenshots, Screenshot{filepath.Join(folder, s.Picture), s.Caption})
+			}
+		}
 	}
 	var took time.Duration
 	for _, a := range accounts {
 		took, end.ModelCalls, end.Tokens = took+a.Took, end.ModelCalls+a.ModelCalls, end.Tokens.Plus(a.Tokens)
 	}
 	end.Duration = seconds(took)
+	return end
+}
 
-	lines, number := final.outcome(), 0
-	var before *account
-	for _, a := range shown(accounts) {
-		lines, before = append(lines, "", a.heading(before)), &a
-		for _, s := range a.Stages {
-			number++
-			if lines = append(lines, fmt.Sprintf("%d. %s", number, s.Text)); s.Picture != "" {
-				path := filepath.Join(folder, filepath.FromSlash(s.Picture))
-				lines, end.Screenshots = append(lines, "   "+path), append(end.Screenshots, Screenshot{path, s.Caption})
+func (e *End) summary(folder string) string {
+	lines := slices.Clone(e.Story.Outcome)
+	if e.Verdict == Done && e.Answer != "" {
+		lines = append(lines, "Answer: "+e.Answer)
+	}
+	for _, chapter := range e.Story.Chapters {
+		lines = append(lines, "", chapter.Heading+":")
+		for _, s := range chapter.Stages {
+			if lines = append(lines, s.Text); s.Picture != "" {
+				lines = append(lines, "   "+filepath.Join(folder, s.Picture))
 			}
 		}
 	}
-	return strings.Join(lines, "\n"), end
+	return strings.Join(lines, "\n")
 }
 
 func (a account) heading(before *account) string {
 	switch {
 	case before != nil && before.Given.Equal(a.Given):
-		return "After an interruption:"
+		return "After an interruption"
 	case a.Message != "":
-		return fmt.Sprintf("After the message %s:", excerpt.Quote(a.Message, 200))
+		return fmt.Sprintf("After the message %s", excerpt.Quote(a.Message, 200))
 	}
-	return "Stages:"
+	return "Stages"
 }
 
 func (a account) outcome() []string {
 	summary := strings.TrimSuffix(a.Summary, ".") + "."
 	switch a.Verdict {
 	case Done:
-		lines := []string{"Done: " + summary, a.proof()}
-		if a.Answer != "" {
-			lines = append(lines, "Answer: "+a.Answer)
-		}
-		return lines
+		return []string{"Done: " + summary, a.proof()}
 	case AppBroken:
 		opening := "The app is broken."
 		if a.Reason == loop.CheckFailed {

@@ -43,6 +43,9 @@ func KindOf(name string) string {
 
 // KindOfWindow says what kind of forbidden app a window belongs to, or "".
 func KindOfWindow(w platform.Window) string {
+	if strings.Contains(w.Title, "· run-task jobs") { // where one run could approve another
+		return "the jobs page"
+	}
 	if kind := KindOf(w.App); kind != "" || mainframe.MatchString(w.App) { // some run in an xterm of their own class
 		return kind
 	}

@@ -123,6 +123,9 @@ func TestForbiddenApps(t *testing.T) {
 	if KindOfWindow(platform.Window{App: "Notes", Program: "xterm"}) == "" || KindOfWindow(platform.Window{App: "xt5250", Program: "xterm"}) != "" {
 		t.Error("want an xterm known by its program, unless its class is an emulator's")
 	}
+	if KindOfWindow(platform.Window{App: "Firefox", Title: "1 job needs you · run-task jobs — Mozilla Firefox"}) == "" {
+		t.Error("a run may approve on the jobs page")
+	}
 }
 
 func TestForbiddenChordsAndPlaces(t *testing.T) {

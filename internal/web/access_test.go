@@ -55,7 +55,8 @@ func TestAccess(t *testing.T) {
 			status     int
 		}{
 			{"GET /", "", 200}, {"POST /mcp", listTools, 200}, {"DELETE /mcp", "", 405}, {"GET /api/jobs", "", 200}, {"GET " + job, "", 200},
-			{"GET " + job + "/picture", "", 200}, {"GET " + report, "", 200}, {"POST " + job + "/approval", `{"number": 1, "approval": "once"}`, 409},
+			{"GET " + job + "/picture", "", 200}, {"GET " + report, "", 200}, {"POST " + job + "/message", `{"message": " "}`, 409},
+			{"POST " + job + "/approval", `{"number": 1, "approval": "once"}`, 409},
 			{"GET /api/jobs/unknown", "", 404}, {"GET /elsewhere", "", 404}, {"POST /", "", 404},
 		} {
 			s.want(t, route.status, route.line, route.body, bearer)

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/runtask/runtask/fault"
@@ -52,40 +54,64 @@ func (c Config) showJob(w http.ResponseWriter, r *http.Request) {
 	}
 	shown := struct {
 		jobs.Result
-		Story      *story `json:"story,omitempty"`
-		ReportLink string `json:"report_link,omitempty"`
+		Story *jobs.Story `json:"story,omitempty"`
+		// Instructions is the task and its context, where the title is not all of them.
+		Instructions string `json:"instructions,omitempty"`
+		ReportLink   string `json:"report_link,omitempty"`
 	}{Result: result}
 	if result.End != nil {
-		if shown.Story = storyOf(result); result.Report != "" {
-			shown.ReportLink = c.link(result.ID, citedName(result.Report), time.Now())
+		if shown.Story = &result.Story; result.Report != "" {
+			shown.ReportLink = c.link(result.ID, result.Story.Report, time.Now())
 		}
+	}
+	if task, context, err := c.Board.Instructions(r.Context(), result.ID); err == nil && task+context != result.Task {
+		shown.Instructions = strings.TrimSpace(task + "\n\n" + context)
 	}
 	reply(w, http.StatusOK, shown)
 }
 
-func (c Config) approve(w http.ResponseWriter, r *http.Request) {
+// readBody reports whether it has filled in a value. If not, it has refused the request.
+func readBody(w http.ResponseWriter, r *http.Request, into any) bool {
 	body, err := io.ReadAll(r.Body)
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		refuseTooLarge(w)
+		return false
+	}
+	if err = cmp.Or(err, json.Unmarshal(body, into)); err != nil {
+		refuse(w, http.StatusBadRequest, "cannot read the body: "+err.Error())
+	}
+	return err == nil
+}
+
+// message is the person's own word, which reaches jobs that the tool may not.
+func (c Config) message(w http.ResponseWriter, r *http.Request) {
+	var given struct{ Message string }
+	if !readBody(w, r, &given) {
 		return
 	}
+	if receipt, err := c.Board.Message(r.Context(), r.PathValue("id"), given.Message); err != nil {
+		fail(w, err)
+	} else {
+		reply(w, http.StatusOK, map[string]any{"status": receipt})
+	}
+}
+
+func (c Config) approve(w http.ResponseWriter, r *http.Request) {
 	var given struct {
 		Number   int
 		Approval string
 	}
-	err = errors.Join(err, json.Unmarshal(body, &given))
+	if !readBody(w, r, &given) {
+		return
+	}
 	approval, isKnown := map[string]loop.Approval{"once": loop.Once, "job": loop.ForRun, "refuse": loop.Refuse}[given.Approval]
-	if err != nil || !isKnown || given.Number < 1 { // to the board, 0 is whatever the job asks by now
+	if !isKnown || given.Number < 1 { // to the board, 0 is whatever the job asks by now
 		refuse(w, http.StatusBadRequest, `the body must have the question's "number", and an "approval" of "once", "job" or "refuse"`)
 		return
 	}
-	asked, err := c.Board.Approve(r.Context(), r.PathValue("id"), given.Number, approval)
-	switch code := fault.CodeOf(err); {
-	case code == fault.Usage || code == fault.StaleSnapshot:
-		refuse(w, http.StatusConflict, err.Error())
-	case err != nil:
+	if asked, err := c.Board.Approve(r.Context(), r.PathValue("id"), given.Number, approval); err != nil {
 		fail(w, err)
-	default:
+	} else {
 		reply(w, http.StatusOK, asked)
 	}
 }
@@ -122,9 +148,8 @@ func (c Config) showFile(w http.ResponseWriter, r *http.Request) {
 func fileURL(id, name string) string { return "api/jobs/" + id + "/files/" + name }
 
 func fail(w http.ResponseWriter, err error) {
-	status := http.StatusInternalServerError
-	if fault.CodeOf(err) == fault.NotFound {
-		status = http.StatusNotFound
+	statuses := map[fault.Code]int{
+		fault.NotFound: http.StatusNotFound, fault.Usage: http.StatusConflict, fault.StaleSnapshot: http.StatusConflict, fault.Busy: http.StatusConflict,
 	}
-	refuse(w, status, err.Error())
+	refuse(w, cmp.Or(statuses[fault.CodeOf(err)], http.StatusInternalServerError), err.Error())
 }

@@ -14,7 +14,7 @@ import (
 // Config says what is served, and to whom.
 type Config struct {
 	Access
-	// Tools speaks MCP. The page submits, messages and cancels through it, so that its rules hold for both.
+	// Tools speaks MCP. The page submits and cancels through it, so that its rules hold for both.
 	Tools http.Handler
 	Board *jobs.Board
 	// HasOwnDesktop is set if a job may run on the person's desktop, so that the page offers the choice.
@@ -29,6 +29,7 @@ func New(c Config) http.Handler {
 	private.HandleFunc("GET /api/jobs", c.listJobs)
 	private.HandleFunc("GET /api/jobs/{id}", c.showJob)
 	private.HandleFunc("POST /api/jobs/{id}/approval", c.approve)
+	private.HandleFunc("POST /api/jobs/{id}/message", c.message)
 	private.HandleFunc("GET /api/jobs/{id}/picture", c.showPicture)
 	private.HandleFunc(files, c.showFile)
 	behindToken := c.needsToken(private)

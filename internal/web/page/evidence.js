@@ -77,7 +77,7 @@ function figureOf(view, { text, picture, caption }) {
   const image = make("img", { alt: caption ?? "" });
   const frame = picture && make("button", { className: "picture", title: "Enlarge the picture" }, image);
   if (picture) {
-    request(picture).then(
+    request(`api/jobs/${view.id}/files/${picture}`).then(
       ({ content }) => image.isConnected && (image.src = URL.createObjectURL(content)),
       (error) => {
         frame.replaceWith(make("p", { className: "blank" }, sentence(error.message)));

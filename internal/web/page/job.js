@@ -37,6 +37,8 @@ function showJob(view, job) {
   write(byId("state"), state);
   write(byId("doing"), doingOf(job));
   write(byId("task"), job.task);
+  show(byId("instructions"), job.instructions);
+  write(byId("instructions").lastChild, job.instructions ?? "");
   factsOf(job).forEach((fact, i) => write(byId("facts").children[i], fact || ""));
   show(byId("cancel"), !hasEnded(job) && job.state !== "stopping");
   show(byId("report"), job.report_link);

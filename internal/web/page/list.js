@@ -46,7 +46,7 @@ function callPerson(waiting) {
   const oldest = waiting.findLast((job) => job.task_id !== selected?.id) ?? waiting[0];
   show(byId("waiting"), oldest);
   if (oldest) update(byId("waiting"), { textContent: call, href: new URL(linkTo(oldest.task_id), location).href });
-  update(document, { title: `${oldest ? call : "Jobs"} · run-task` });
+  update(document, { title: `${oldest ? call : "All"} · run-task jobs` }); // by which the policy keeps every run out of this page
   const shape = oldest ? "<circle cx='8' cy='8' r='7' fill='orange'/>" : "<path d='M3 1l12 7-12 7z' fill='royalblue'/>";
   update(byId("icon"), { href: `data:image/svg+xml,${encodeURIComponent(`<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'>${shape}</svg>`)}` });
 }

@@ -76,7 +76,7 @@ byId("cancel").addEventListener("click", () => press(byId("cancel"), () => steer
 
 onSubmit(byId("steer"), () => steer(async (view) => {
   const text = message.value;
-  const { status } = await callTool("send_task_message", { task_id: view.id, message: text });
+  const { status } = await ask(`api/jobs/${view.id}/message`, { body: { message: text } });
   drafts.delete(view.id);
   if (view !== selected) return;
   if (message.value.startsWith(text)) message.value = message.value.slice(text.length).trimStart(); // more may have been typed meanwhile
