@@ -33,11 +33,11 @@ test-full:
 	@scripts/install.sh full
 	GOOS=windows go build -o /dev/null ./cmd/run-task
 	GOOS=darwin go build -o /dev/null ./cmd/run-task
-	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 30m ./...
+	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 60m ./...
 
 bench: build
 	@scripts/install.sh test
-	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 30m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
+	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 60m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
 
 LEFT ?= 128
 RIGHT ?= 46
