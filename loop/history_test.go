@@ -12,9 +12,9 @@ import (
 
 const testRoom = 3000
 
-// live takes steps with a note for each, and returns what the model is told after each.
-func (h *history) live(steps int, noteOf func(step int) string) (told []string) {
-	for step := 1; step <= steps; step++ {
+// live takes 300 steps with a note for each, and returns what the model is told after each.
+func (h *history) live(noteOf func(step int) string) (told []string) {
+	for step := 1; step <= 300; step++ {
 		h.note(noteOf(step))
 		h.step(Step{Action: action.Click, Description: `click {role: button, name: "Save"}`, Seen: []string{fmt.Sprintf(`new text "Order %d has been saved"`, step)}})
 		told = append(told, strings.Join(h.within(testRoom), "\n"))
@@ -28,7 +28,7 @@ func unlikeAnyOther(step int) string {
 
 func TestALongHistoryStaysFlatAndCoversTheRun(t *testing.T) {
 	var h history
-	told := h.live(300, unlikeAnyOther)
+	told := h.live(unlikeAnyOther)
 	for i, text := range told[20:] {
 		if len(text) > testRoom || len(text) < testRoom*9/10 {
 			t.Fatalf("step %d takes %d bytes", i+21, len(text))
@@ -56,14 +56,14 @@ func TestRepeatsAreDroppedFirstAndFactsLast(t *testing.T) {
 			return other(step)
 		}
 	}
-	amongRepeats := new(history).live(300, noting(func(step int) string { return fmt.Sprint("Entering row ", step) }))[299]
+	amongRepeats := new(history).live(noting(func(step int) string { return fmt.Sprint("Entering row ", step) }))[299]
 	if !strings.Contains(amongRepeats, single) {
 		t.Errorf("a repeat was kept in the place of a single note:\n%s", amongRepeats)
 	}
-	if amongSingles := new(history).live(300, noting(unlikeAnyOther))[299]; !strings.Contains(amongSingles, fact) || strings.Contains(amongSingles, single) {
+	if amongSingles := new(history).live(noting(unlikeAnyOther))[299]; !strings.Contains(amongSingles, fact) || strings.Contains(amongSingles, single) {
 		t.Errorf("want only the fact to outlast its stretch:\n%s", amongSingles)
 	}
-	onlyFacts := new(history).live(300, func(step int) string { return fmt.Sprint("Remember: 第", step, strings.Repeat("很长", 100)) })[299]
+	onlyFacts := new(history).live(func(step int) string { return fmt.Sprint("Remember: 第", step, strings.Repeat("很长", 100)) })[299]
 	if len(onlyFacts) > testRoom || !strings.Contains(onlyFacts, "300. click") {
 		t.Errorf("facts have crowded out the last step, in %d bytes", len(onlyFacts))
 	}

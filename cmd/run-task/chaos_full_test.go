@@ -45,7 +45,8 @@ func TestAFrozenWorkerLosesItsJobAndActsNoMore(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, database string) {
 		c, w, e, release := heldErrand(t, database)
 		_ = w.Process.Signal(syscall.SIGSTOP)
-		defer w.Process.Signal(syscall.SIGCONT)
+		wake := func() { _ = w.Process.Signal(syscall.SIGCONT) }
+		defer wake()
 		frozen := time.Now()
 		release()
 		if r := c.await(t.Context(), e.id, jobs.Interrupted); r.End != nil {
@@ -55,7 +56,7 @@ func TestAFrozenWorkerLosesItsJobAndActsNoMore(t *testing.T) {
 		if r := c.await(t.Context(), e.id, ""); r.Reason != loop.Interrupted {
 			t.Fatal(r.Summary)
 		}
-		_ = w.Process.Signal(syscall.SIGCONT)
+		wake()
 		if fate := c.judge(c.finish(c.sendOn(3))); fate != "completed" || len(e.memo.Events("")) > 0 {
 			t.Errorf("the woken worker's next job is %s, and the app of the lost one has %q", fate, e.memo.Events(""))
 		}

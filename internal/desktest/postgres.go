@@ -32,7 +32,7 @@ type Postgres struct {
 func StartPostgres(t testing.TB) *Postgres {
 	t.Helper()
 	installed, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
-	dir, err := os.MkdirTemp("", "postgres-") // only its owner can reach a test's own folder
+	dir, err := os.MkdirTemp("", "postgres-") //nolint:usetesting // only its owner can reach a test's own folder
 	if err != nil || len(installed) == 0 {
 		t.Fatalf("PostgreSQL is not installed, or has no folder: %v", err)
 	}

@@ -77,7 +77,7 @@ func accountOf(j *job, r loop.Result) account {
 		}
 	}
 	if a.Expected = last(a.Expected, mostListed); a.Verdict == AppBroken && a.Expected == nil {
-		a.Expected, a.Seen = contrast(r)
+		a.Expected, a.Seen = contrast(j, r)
 	}
 	a.Seen = last(a.Seen, mostListed)
 	return a
@@ -103,9 +103,10 @@ func verdictOf(r loop.Result) Verdict {
 }
 
 // contrast says what was expected and seen of an app that no check has found broken.
-func contrast(r loop.Result) (expected, seen []string) {
+func contrast(j *job, r loop.Result) (expected, seen []string) {
 	if r.Diagnosis == loop.AppBroken {
-		return []string{"the task to be possible"}, []string{"the model says: " + r.Error.Message}
+		_, words, _ := strings.Cut(r.Error.Message, ":") // after "Broken"
+		return []string{"that this can be done: " + excerpt.Cut(cmp.Or(j.Order.Message, j.Title), 200)}, []string{"the model says:" + words}
 	}
 	return []string{"the app to go on working"}, append([]string{r.Error.Message}, r.Error.Evidence...)
 }

@@ -183,7 +183,7 @@ func (b *Board) resultOf(ctx context.Context, j *job, since int) (Result, error)
 		return Result{}, errNoJob(j.ID)
 	}
 	result.End = endOf(accounts, b.folderOf(j.ID))
-	result.Summary, result.Observations = result.End.summary(b.folderOf(j.ID)), lines
+	result.Summary, result.Observations = result.summary(b.folderOf(j.ID)), lines
 	return result, b.fetch(ctx, j.ID, citedBy(accounts)...)
 }
 

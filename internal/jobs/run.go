@@ -36,7 +36,7 @@ func (t *turn) run(d desktop.Desktop) (result loop.Result) {
 	}()
 	j := t.job()
 	agent := &loop.Agent{
-		Desktop: fenced{d, t}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.Worker.PictureBytes),
+		Desktop: fenced{d, t}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.PictureBytes),
 		Ask: t.askForAnswer, Approve: t.askForApproval, Messages: t.messages, Watch: t.watch,
 		Progress: func(e loop.Event) {
 			if t.progress(e); e.RunDir != "" {
@@ -48,7 +48,7 @@ func (t *turn) run(d desktop.Desktop) (result loop.Result) {
 	if t.spec.Goal != nil && j.Order.Message == "" {
 		return t.runGoal(agent, task, continues)
 	}
-	agent.Model, task.Continues = t.Worker.Model(t.ctx, t.spec.Model, true), continues
+	agent.Model, task.Continues = t.Model(t.ctx, t.spec.Model, true), continues
 	task.Limits = t.bound(task.Limits)
 	result, _ = agent.Run(t.ctx, task) // the result carries the error
 	return result
@@ -78,7 +78,7 @@ func (t *turn) runGoal(agent *loop.Agent, task loop.Task, continues string) loop
 		return loop.Unstarted(err)
 	}
 	if task.Replay != loop.Frozen {
-		agent.Model = t.Worker.Model(t.ctx, t.spec.Model, g.MayAskModel())
+		agent.Model = t.Model(t.ctx, t.spec.Model, g.MayAskModel())
 	}
 	runner := goal.Runner{
 		Home: t.options.Home, Task: task, Bound: t.bound, Continues: continues, RecipesInStore: t.db.isShared && !exists(g.RecipeFile()),

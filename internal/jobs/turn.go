@@ -64,7 +64,7 @@ func (t *turn) work(j *job, awaitSlot func() bool) {
 	if j := t.job(); t.ctx.Err() != nil && j.Worker == t.ID && j.Turns == t.turnsBefore {
 		err = t.withdraw()
 	}
-	if t.duty.Err() == nil && err != nil && !errors.Is(err, errLost) {
+	if t.duty.Err() == nil && err != nil && !errors.Is(err, errLost) && !errors.Is(context.Cause(t.ctx), errLost) {
 		t.Warn(err)
 		pause(t.working, time.Second) // it is tried again
 	}
@@ -82,7 +82,7 @@ func (t *turn) proceed() (err error) {
 	d, err := t.openDesktop()
 	switch {
 	case t.ctx.Err() != nil && err != nil:
-		return nil
+		return err
 	case fault.CodeOf(err) == fault.Code(loop.Interrupted):
 		return t.abandon(t.duty, t.job(), err)
 	case err != nil:
@@ -100,7 +100,7 @@ func (t *turn) proceed() (err error) {
 		t.warn(persist(t.working, func() error { return t.exportRecipes(t.duty, began) }))
 	}
 	if result.RunDir == "" && t.ctx.Err() != nil {
-		return nil
+		return context.Cause(t.ctx)
 	}
 	return t.conclude(result)
 }
@@ -141,7 +141,7 @@ func (t *turn) takeUp() (mayGoOn bool, err error) {
 
 // openDesktop fails as interrupted where a crash has taken the job's desktop.
 func (t *turn) openDesktop() (desktop.Desktop, error) {
-	j, options := t.job(), t.Worker.Desktop
+	j, options := t.job(), t.Desktop
 	options.Private, options.Address = j.Place == private, j.Desktop
 	if size := image.Pt(t.spec.Screen[0], t.spec.Screen[1]); size != (image.Point{}) {
 		options.Size = size

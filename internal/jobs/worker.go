@@ -93,19 +93,26 @@ func (b *Board) Work(ctx context.Context, w Worker) (wait func() error, err erro
 
 // workShifts begins anew, under another id, whenever the worker has been taken for dead.
 func (b *Board) workShifts(ctx context.Context, s *shift) error {
-	for {
+	for w := s.Worker; s != nil; s = b.nextShift(ctx, w) {
 		if err := s.run(); !errors.Is(err, errLost) {
 			return err
 		}
-		w := s.Worker
-		w.ID = newID()
-		for err := error(errLost); err != nil; s, err = b.beginShift(ctx, w) {
-			w.Warn(err)
-			if pause(ctx, time.Second); ctx.Err() != nil {
-				return nil
-			}
-		}
+		w.Warn(errLost)
 	}
+	return nil
+}
+
+// nextShift returns nil once ctx has ended.
+func (b *Board) nextShift(ctx context.Context, w Worker) *shift {
+	w.ID = newID()
+	for pause(ctx, time.Second); ctx.Err() == nil; pause(ctx, time.Second) {
+		s, err := b.beginShift(ctx, w)
+		if err == nil {
+			return s
+		}
+		w.Warn(err)
+	}
+	return nil
 }
 
 func (b *Board) beginShift(ctx context.Context, w Worker) (_ *shift, err error) {

@@ -85,7 +85,7 @@ func TestTheSummaryTellsABrokenAppFromGivingUp(t *testing.T) {
 		{"Save milk", desktest.Batch(`"action": "set_value", "target": "Note", "text": "milk"`, click("Save"), done), failed, AppBroken,
 			[]string{"The app is broken", "Expected: ", "Stored: milk", "Seen: ", "To get there: start /usr/bin/python3", `click {role: button, name: "Save"}`}},
 		{"Turn the page", desktest.Batch(click("Second"), `"action": "fail", "text": "Broken: the page is blank"`), failed, AppBroken,
-			[]string{"The app is broken.", "Seen: the model says: ", "the page is blank", `"Second"`}},
+			[]string{"The app is broken.", "can be done: Turn the page", "Seen: the model says: the page is blank", `"Second"`}},
 		{"Print it", desktest.Batch(`"action": "fail", "text": "I find no printer"`), failed, GaveUp, []string{"I gave up", "I find no printer"}},
 		{"Delete it", desktest.Batch(click("Delete")), failed, Stopped, []string{"Stopped early", "nobody replied"}},
 	}
@@ -104,7 +104,7 @@ func TestTheSummaryTellsABrokenAppFromGivingUp(t *testing.T) {
 			spec.Expect = []action.Check{{Text: "Stored: milk"}}
 		}
 		r := m.await(m.submit(spec), c.state)
-		if m.wantIn(r.Summary, c.told...); r.Verdict != c.verdict || r.End.Error == nil || len(r.Screenshots) == 0 || !exists(r.Screenshots[0].Path) {
+		if m.wantIn(r.Summary, c.told...); r.Verdict != c.verdict || r.Error == nil || len(r.Screenshots) == 0 || !exists(r.Screenshots[0].Path) {
 			t.Errorf("%s: %+v", c.task, r.End)
 		}
 		m.wantEvents(memo, "deleted")
