@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -105,14 +106,11 @@ func (o *jobOptions) hire(offer jobs.Offer) error {
 	return nil
 }
 
-// profileOf stands for the variables that decide what a worker does. The rest differ from one shell to the next.
+// incidental matches the variables that tell one shell or terminal from the next, and nothing else.
+var incidental = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|STY|GPG_TTY|SSH_(TTY|CLIENT|CONNECTION)|(TERM|TMUX|GNOME_TERMINAL|KONSOLE|KITTY|ALACRITTY|WEZTERM|VSCODE)(_\w+)?)=`)
+
+// profileOf stands for an environment, which a worker passes on to its jobs' apps and commands.
 func profileOf(environment []string) string {
-	decisive := slices.DeleteFunc(environment, func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		first, _, _ := strings.Cut(name, "_")
-		return !slices.Contains([]string{"PATH", "HOME", "LANG", "LC", "DISPLAY", "XAUTHORITY", "DBUS", "RUN", "VISION", "OLLAMA"}, first) &&
-			!slices.ContainsFunc([]string{"_KEY", "_URL", "_MODEL", "_PROXY"}, func(end string) bool { return strings.HasSuffix(strings.ToUpper(name), end) })
-	})
-	slices.Sort(decisive)
+	decisive := slices.Sorted(slices.Values(slices.DeleteFunc(environment, incidental.MatchString)))
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(decisive, "\x00"))))
 }

@@ -42,8 +42,7 @@ func (c *jobsCommand) command(use, short string, run func(ctx context.Context, a
 	if len(wanted) > 0 {
 		command.Args = func(_ *cobra.Command, args []string) error {
 			if len(args) != len(wanted) {
-				return fault.New(fault.Usage, "%s were given", count(len(args), "argument")).
-					WithHint("write run-task jobs %s, with quotes around a sentence", use)
+				return fault.New(fault.Usage, "it takes %s, and has got %d", count(len(wanted), "argument"), len(args)).WithHint("write run-task jobs %s", use)
 			}
 			return nil
 		}

@@ -23,7 +23,9 @@ func (connect lateModel) Traits() providers.Traits {
 func (connect lateModel) Ask(ctx context.Context, request providers.Request) (providers.Reply, error) {
 	client, err := connect()
 	if err != nil {
-		return providers.Reply{}, fault.New(fault.Provider, "%w", err)
+		failure := fault.From(err)
+		failure.Code = fault.Provider
+		return providers.Reply{}, failure
 	}
 	return client.Ask(ctx, request)
 }

@@ -142,5 +142,5 @@ func (o *jobOptions) modelOfJobs(out *console) func(context.Context, jobs.Model,
 }
 
 func (c *console) jobNews(j jobs.Brief) {
-	fmt.Fprintf(c, "%s %s %s: %s\n", time.Now().Format(time.DateTime), j.ID, stateOf(j), excerpt.Cut(j.Task, 80))
+	fmt.Fprintf(c, "%s process %d has %s %s: %s\n", time.Now().Format(time.DateTime), os.Getpid(), j.ID, stateOf(j), excerpt.Cut(j.Task, 80))
 }

@@ -133,23 +133,26 @@ func (p *play) isLeftToDo(ctx context.Context, s step) (bool, error) {
 }
 
 func (p *play) askWhetherAgain(ctx context.Context, s step) (bool, error) {
-	question := p.describe(s) + " may or may not have been sent; look, and answer skip or again"
+	const tries = 3
+	question := p.describe(s) + " may or may not have been sent; look, and answer with one word: skip or again"
 	unanswered := fault.New(fault.Code(loop.NeedsInput), "the goal was interrupted: %s", question)
 	if p.agent.Ask == nil {
 		return false, unanswered
 	}
-	answer, err := p.agent.Ask(ctx, question)
-	if err != nil {
-		return false, unanswered.WithEvidence(err.Error())
+	for range tries {
+		answer, err := p.agent.Ask(ctx, question)
+		if err != nil {
+			return false, unanswered.WithEvidence(err.Error())
+		}
+		if err := p.session.Annotate("ask", trace.Question{Question: question, Answer: answer}); err != nil {
+			return false, err
+		}
+		if word := strings.ToLower(strings.Trim(answer, " \t\r\n.!\"'")); word == "skip" || word == "again" {
+			return word == "again", nil
+		}
+		unanswered = unanswered.WithEvidence("the answer was " + excerpt.Quote(p.redact(answer), 100))
 	}
-	if err := p.session.Annotate("ask", trace.Question{Question: question, Answer: answer}); err != nil {
-		return false, err
-	}
-	word := strings.ToLower(strings.Trim(answer, " \t\r\n.!\"'"))
-	if word != "skip" && word != "again" {
-		return false, unanswered.WithEvidence("the answer was " + excerpt.Quote(p.redact(answer), 100))
-	}
-	return word == "again", nil
+	return false, unanswered
 }
 
 func (p *play) describe(s step) string {

@@ -166,7 +166,7 @@ func stretchesOf(run *trace.Run) (all []stretch, files map[int]string, route []s
 			}
 			s := &all[len(all)-1]
 			s.steps, s.screen = append(s.steps, data), cmp.Or(data.ScreenAfter, data.Screen, s.screen)
-			if data.Effect != action.NotSent && data.Action.Verb.Acts() {
+			if data.Effect != action.NotSent && data.Action.Verb.Acts() && data.Action.Verb != action.Launch { // that has its own record
 				route = append(route, excerpt.Cut(data.Action.String(), 200))
 			}
 		case trace.Failure:

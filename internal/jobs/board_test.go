@@ -61,6 +61,11 @@ func TestAQueuedJobTakesMessagesAndACancel(t *testing.T) {
 		}
 		r := m.await(id, State(loop.Partial))
 		m.wantIn(r.Summary+r.Task+strings.Join(r.Observations, "\n"), "Stopped early", "DROP TABLE jobs; -- 合計", "not read: It's")
+		m.say(id, "Go ahead after all", Started)
+		if j, err := loadJob(ctx, m.db, id, ""); err != nil || j.Order.Message != "" || !j.Order.IsChecked || len(j.Inbox) != 1 {
+			m.Errorf("one that was never begun has lost its task or its checks: %+v, %v", j, err)
+		}
+		m.must(second(m.Cancel(ctx, id)))
 		if whole, err := m.Resolve(ctx, id[:4]); whole != id {
 			m.Error(whole, err)
 		}
@@ -169,6 +174,19 @@ func TestAJobWhoseMachineIsGoneStartsAgainOnlyIfAllowed(t *testing.T) {
 			m.wantIn(r.Summary+strings.Join(r.Lines(), "\n"), c.told)
 		}
 	})
+}
+
+func TestAnAnswerKeepsItsQuestionThroughACrash(t *testing.T) {
+	m := newMachine(t, Options{})
+	id := m.submit(inApp("app", "Do it"))
+	m.must(second(m.change(t.Context(), id, func(c change) error {
+		c.State, c.Worker, c.Ticket, c.Question, c.Reply = Running, "dead", 0, &Question{Kind: ForAnswer, Text: "Which?"}, new("The first")
+		return c.orphan(t.Context(), Offer{ID: "dead", lease: forever})
+	})))
+	m.say(id, "No, the second", Sent)
+	j, err := loadJob(t.Context(), m.db, id, "")
+	m.must(err)
+	m.wantIn(joinMessages(j.Inbox), `"Which?": The first`, `"Which?": No, the second`)
 }
 
 func TestALaterVersionIsLeftAlone(t *testing.T) {

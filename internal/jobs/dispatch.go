@@ -143,7 +143,7 @@ func (s *shift) sweep() {
 	s.warn(s.buryBefore(ctx, horizon))
 	strays, err := s.strays(ctx)
 	for _, stray := range strays {
-		if err == nil && stray.Machine == s.machine && s.fits(&stray) {
+		if err == nil && (stray.Machine == s.machine || stray.IsBound) && s.fits(&stray) {
 			_, err = s.take(stray.ID, (*job).isStray)
 		}
 	}

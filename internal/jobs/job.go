@@ -123,12 +123,24 @@ func (j *job) observe(format string, args ...any) {
 
 func (j *job) isStray() bool { return !j.State.HasEnded() && j.Worker == "" && j.Ticket == 0 }
 
-// isUnfinishedGoal is for a job whose turn has ended. A message would be a sentence, and could complete it without its steps and checks.
-func (j *job) isUnfinishedGoal() bool { return j.IsGoal && j.Order.Message == "" && j.Ending != "" }
+// isAtGoal reports whether its order is a goal file, and not a message after one.
+func (j *job) isAtGoal() bool { return j.IsGoal && j.Order.Message == "" }
+
+// withQuestion is for an answer whose question has died with its run.
+func (j *job) withQuestion(text string) string {
+	if j.Question == nil || j.Question.Kind != ForAnswer {
+		return text
+	}
+	return fmt.Sprintf("In answer to %s: %s", excerpt.Quote(j.Question.Text, 300), text)
+}
 
 // follow makes the unread messages the next order of a job whose turn has ended.
 func (j *job) follow(now time.Time) {
 	const mostEarlier = 5
+	if j.State, j.Told = Queued, j.Observations; j.Machine == "" { // it was never begun, so they only steer it
+		j.Order.Given = now
+		return
+	}
 	earlier := j.Order.Earlier
 	for _, message := range append([]string{j.Order.Message}, j.Order.Heard...) {
 		if message != "" {
@@ -140,7 +152,7 @@ func (j *job) follow(now time.Time) {
 		Given: now, Message: joinMessages(j.Inbox), Follows: j.Traced, Earlier: last(earlier, mostEarlier),
 		IsChecked: j.Order.IsChecked && isUnfinished,
 	}
-	j.State, j.Inbox, j.Told = Queued, nil, j.Observations
+	j.Inbox = nil
 }
 
 func last[T any](all []T, most int) []T { return all[max(0, len(all)-most):] }

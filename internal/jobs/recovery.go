@@ -81,15 +81,16 @@ func (c change) orphan(ctx context.Context, of Offer) error {
 	if c.Worker != of.ID {
 		return nil
 	}
-	c.Worker, c.Question, c.Reply, c.Doing = "", nil, nil, ""
+	if c.Reply != nil && c.Question.Kind == ForAnswer {
+		c.Inbox = append(c.Inbox, c.withQuestion(*c.Reply))
+	}
+	c.Worker, c.Reply, c.Doing = "", nil, ""
 	c.Since = time.UnixMilli(min(of.lease, c.board.db.now().UnixMilli())).UTC()
 	switch {
 	case c.State == Running || c.State == Waiting:
 		c.State = Interrupted
 		c.observe("interrupted: its worker has died")
-	case c.State == Queued && c.Desktop == "" && c.IsBound:
-		c.Machine = of.Machine
-	case c.State == Queued && c.Desktop == "":
+	case c.State == Queued && c.Desktop == "" && !c.IsBound:
 		return c.issueTicket(ctx)
 	}
 	return nil
@@ -181,7 +182,7 @@ func (c change) end(ctx context.Context, a account) error {
 	}
 	c.observe("%s: %s", a.Status, a.Summary)
 	isStopped := c.State == Stopping || a.Reason == loop.Cancelled || a.Reason == loop.Interrupted || a.Reason == loop.Denied
-	if len(c.Inbox) > 0 && !isStopped && !c.isUnfinishedGoal() && c.Worker != "" && c.Turns < maxTurns {
+	if len(c.Inbox) > 0 && !isStopped && !c.isAtGoal() && c.Machine != "" && c.Worker != "" && c.Turns < maxTurns {
 		c.follow(c.board.db.now())
 		return nil
 	}

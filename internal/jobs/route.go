@@ -100,8 +100,8 @@ func (c change) hire(ctx context.Context, live []Offer) error {
 	hired := slices.DeleteFunc(live, func(o Offer) bool { return !o.IsHired || o.Machine != b.machine })
 	i := slices.IndexFunc(hired, func(o Offer) bool { return o.Profile == b.options.Profile && len(o.Secrets) == 0 && o.fits(c.job) })
 	if i < 0 && len(hired) >= maxHired {
-		return fault.New(fault.Busy, "%d workers have been started, for jobs with secrets or unlike settings", len(hired)).
-			WithHint("start one that takes them all: run-task worker --secret NAME")
+		return fault.New(fault.Busy, "%d workers have been started, for jobs with secrets or unlike environments", len(hired)).
+			WithHint("wait for those, or start one that takes them all: run-task worker")
 	}
 	if i < 0 {
 		fresh := Offer{

@@ -130,7 +130,7 @@ func (s Spec) sentence(o order) string {
 	if len(o.Earlier) > 0 {
 		task += "\nSaid since then: " + joinMessages(o.Earlier)
 	}
-	return fmt.Sprintf("%s\n\nThat continues an earlier task, which is not to be done again, and whose constraints hold unless this changes them: %s", o.Message, task)
+	return fmt.Sprintf("%s\n\nThat continues an earlier task. Repeat nothing of it that is done, and keep to its constraints unless this changes them: %s", o.Message, task)
 }
 
 func joinMessages(messages []string) string { return strings.Join(messages, "\n") }

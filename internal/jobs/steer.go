@@ -72,10 +72,10 @@ func (c change) deliver(ctx context.Context, text string) (Receipt, error) {
 	case len(joinMessages(c.Inbox))+len(text) > maxInboxBytes:
 		return "", fault.New(fault.Busy, "the job has not read its last messages yet, and holds %d KB at most", maxInboxBytes>>10)
 	case !c.State.HasEnded():
-		c.Inbox = append(c.Inbox, text)
+		c.Inbox = append(c.Inbox, c.withQuestion(text))
 		c.observe("message: %s", text)
 		return Sent, nil
-	case c.isUnfinishedGoal():
+	case c.isAtGoal() && c.Ending != "": // a sentence could complete it without its steps and checks
 		return "", fault.New(fault.Usage, "the goal has not passed, and a message cannot take its steps further").WithHint("submit it again")
 	case c.Turns >= maxTurns:
 		return "", fault.New(fault.Usage, "the job has had its %d runs", maxTurns).WithHint("submit a new one")
@@ -83,6 +83,9 @@ func (c change) deliver(ctx context.Context, text string) (Receipt, error) {
 	now := c.board.db.now()
 	if now.After(c.Since.Add(c.Keep)) {
 		c.Desktop = ""
+	}
+	if c.IsGoal && c.Place == private && c.Desktop == "" {
+		return "", fault.New(fault.Usage, "the goal's desktop is gone, and a message cannot start its apps").WithHint("submit a new job")
 	}
 	c.Inbox = []string{text}
 	c.follow(now)
@@ -103,7 +106,7 @@ func (b *Board) Approve(ctx context.Context, id string, number int, approval loo
 			return fault.New(fault.Usage, "the job waits for an answer, and not an approval: %s", excerpt.Quote(c.Question.Text, 300)).
 				WithHint("answer it with run-task jobs message %s TEXT", id)
 		case number != 0 && number != c.Question.Number:
-			return fault.New(fault.StaleSnapshot, "the job has gone on to another question: %s", c.Question.Text)
+			return fault.New(fault.StaleSnapshot, "the job waits with another question, number %d: %s", c.Question.Number, c.Question.Text)
 		}
 		word := map[loop.Approval]string{loop.Refuse: "refused", loop.Once: "approved", loop.ForRun: "approved from now on"}[approval]
 		asked, c.State, c.Reply = *c.Question, Running, new(string(approval))

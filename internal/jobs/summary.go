@@ -169,7 +169,7 @@ func (a account) proof() string {
 	case loop.ByReplay:
 		return "The window is as the recipe expects it at the end."
 	case loop.ByModel:
-		return "A separate look of the model's agrees. No check was given."
+		return "A separate look of the model's agrees. No check applies."
 	}
 	return "Nothing has verified it."
 }
