@@ -1,15 +1,16 @@
 .PHONY: build test test-python lint test-full bench demo
 
-# Tests start whole desktops, so they run one package at a time. Compiling first uses every core.
+# Tests start whole desktops, so few packages run at once. Compiling first uses every core.
 GO_TEST = go test -count=1 -p 1
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/run-task ./cmd/run-task
 
 # The race detector doubles the time of a desktop test, so here it covers only the back end, where the goroutines are.
+# The tests of loop take as long as all the others, so they start first, beside those.
 test: lint test-python
 	go build ./...
-	$(GO_TEST) $$(go list ./... | grep -v /platform)
+	$(GO_TEST) -p 2 ./loop $$(go list ./... | grep -v /platform)
 	CGO_ENABLED=1 go build -race ./internal/desktest
 	CGO_ENABLED=1 $(GO_TEST) -race ./platform/...
 
