@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -112,5 +110,5 @@ var incidental = regexp.MustCompile(`^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID
 // profileOf stands for an environment, which a worker passes on to its jobs' apps and commands.
 func profileOf(environment []string) string {
 	decisive := slices.Sorted(slices.Values(slices.DeleteFunc(environment, incidental.MatchString)))
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(decisive, "\x00"))))
+	return strings.Join(decisive, "\x00")
 }

@@ -32,7 +32,7 @@ type Options struct {
 
 	// Hire, which may be nil, starts a process that calls [Board.Work] with this offer.
 	Hire func(Offer) error
-	// Profile is the same for the processes whose hired workers would be alike.
+	// Profile is the same for the processes whose hired workers would be alike. It may hold secrets: only a salted digest is stored.
 	Profile string
 }
 
@@ -52,9 +52,12 @@ func Open(ctx context.Context, options Options) (_ *Board, err error) {
 	if err := os.MkdirAll(filepath.Join(b.dir, "workers"), 0o700); err != nil {
 		return nil, home.Cannot("make the folder for jobs", err)
 	}
-	if b.machine, err = machineOf(b.dir); err != nil {
+	salt, err := home.Once(filepath.Join(b.dir, "machine"), rand.Text())
+	if err != nil {
 		return nil, home.Cannot("name this machine", err)
 	}
+	host, _ := os.Hostname() // a home folder may be copied with a machine's image
+	b.machine, b.options.Profile = digest(salt, host), digest(salt, options.Profile)
 	if options.Database != "" {
 		b.db, err = openPostgres(ctx, options.Database)
 	} else {
@@ -74,13 +77,6 @@ func Exists(home string) bool {
 
 // Close closes the board. Its worker must have ended.
 func (b *Board) Close() error { return b.db.close() }
-
-// machineOf includes the host's name, since a home folder may be copied with a machine's image.
-func machineOf(dir string) (string, error) {
-	salt, err := home.Once(filepath.Join(dir, "machine"), rand.Text())
-	host, _ := os.Hostname() // the salt alone will do
-	return digest(salt, host), err
-}
 
 func digest(parts ...string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
