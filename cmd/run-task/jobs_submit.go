@@ -36,17 +36,9 @@ func newJobsSubmitCommand(out *console) *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&c.wait, "wait", false, "follow the job to its end")
 	flags.StringVar(&c.context, "context", "", "`text` that the model should know beside the task")
-	flags.StringArrayVar(&c.expect, "expect", nil, "a `check` that must hold at the end, such as '{text: Saved}' (repeatable)")
 	flags.StringArrayVar(&c.vars, "var", nil, "set a goal's variable, as `name=value` (repeatable)")
 	c.addJobFlags(flags)
-	c.addWindowFlags(flags)
-	c.addPolicyFlags(flags)
-	flags.BoolVar(&c.dryRun, "dry-run", false, "show the first plan, and send nothing")
-	c.addReplayFlags(command)
-	command.MarkFlagsMutuallyExclusive("dry-run", "frozen")
-	c.addDesktopFlags(flags)
-	c.addModelFlags(flags)
-	c.addLimitFlags(flags)
+	c.addTaskFlags(command, &c.expect, &c.dryRun)
 	describeJobLimits(flags)
 	return command
 }

@@ -39,15 +39,7 @@ func newRootCommand(out *console) *cobra.Command {
 	}
 	flags := root.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&c.expect, "expect", nil, "a `check` that must hold at the end, such as '{text: Saved}' (repeatable)")
-	c.addWindowFlags(flags)
-	c.addPolicyFlags(flags)
-	flags.BoolVar(&c.dryRun, "dry-run", false, "show the first plan, and send nothing")
-	c.addReplayFlags(root)
-	root.MarkFlagsMutuallyExclusive("dry-run", "frozen")
-	c.addDesktopFlags(flags)
-	c.addModelFlags(flags)
-	c.addLimitFlags(flags)
+	c.addTaskFlags(root, &c.expect, &c.dryRun)
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
 		newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newObserveCommand(out), newMCPCommand(out), newToolCommand(out),
@@ -55,6 +47,20 @@ func newRootCommand(out *console) *cobra.Command {
 		newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out), newResumeCommand(out),
 	)
 	return root
+}
+
+// addTaskFlags adds what a sentence takes, whether it is run here or handed over.
+func (o *runOptions) addTaskFlags(command *cobra.Command, expect *[]string, dryRun *bool) {
+	flags := command.Flags()
+	flags.StringArrayVar(expect, "expect", nil, "a `check` that must hold at the end, such as '{text: Saved}' (repeatable)")
+	o.addWindowFlags(flags)
+	o.addPolicyFlags(flags)
+	flags.BoolVar(dryRun, "dry-run", false, "show the first plan, and send nothing")
+	o.addReplayFlags(command)
+	command.MarkFlagsMutuallyExclusive("dry-run", "frozen")
+	o.addDesktopFlags(flags)
+	o.addModelFlags(flags)
+	o.addLimitFlags(flags)
 }
 
 func version() string {

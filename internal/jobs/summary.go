@@ -98,8 +98,8 @@ func endOf(accounts []account, folder string) *End {
 	if end.Story.Report != "" {
 		end.Report = filepath.Join(folder, end.Story.Report)
 	}
-	for _, a := range shown(accounts) {
-		for _, s := range a.Stages {
+	for _, chapter := range end.Story.Chapters {
+		for _, s := range chapter.Stages {
 			if s.Picture != "" {
 				end.Screenshots = append(end.Screenshots, Screenshot{filepath.Join(folder, s.Picture), s.Caption})
 			}

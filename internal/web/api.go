@@ -64,8 +64,10 @@ func (c Config) showJob(w http.ResponseWriter, r *http.Request) {
 			shown.ReportLink = c.link(result.ID, result.Story.Report, time.Now())
 		}
 	}
-	if task, context, err := c.Board.Instructions(r.Context(), result.ID); err == nil && task+context != result.Task {
-		shown.Instructions = strings.TrimSpace(task + "\n\n" + context)
+	if since == 0 { // they never change, and are stored with all of a goal's files
+		if task, context, err := c.Board.Instructions(r.Context(), result.ID); err == nil && task+context != result.Task {
+			shown.Instructions = strings.TrimSpace(task + "\n\n" + context)
+		}
 	}
 	reply(w, http.StatusOK, shown)
 }
@@ -144,8 +146,6 @@ func (c Config) showFile(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Security-Policy", filePolicy)
 	http.ServeContent(w, r, path, time.Time{}, file)
 }
-
-func fileURL(id, name string) string { return "api/jobs/" + id + "/files/" + name }
 
 func fail(w http.ResponseWriter, err error) {
 	statuses := map[fault.Code]int{

@@ -16,7 +16,7 @@ const linkLife = 10 * time.Minute
 // It is relative to the page, and stays the same for a minute, so that the page need not change at each poll.
 func (a Access) link(id, name string, now time.Time) string {
 	until := now.Truncate(time.Minute).Add(linkLife).Unix()
-	return fmt.Sprintf("%s?until=%d&signature=%s", fileURL(id, name), until, a.sign(id, name, until))
+	return fmt.Sprintf("api/jobs/%s/files/%s?until=%d&signature=%s", id, name, until, a.sign(id, name, until))
 }
 
 func (a Access) sign(id, name string, until int64) string {

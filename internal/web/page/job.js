@@ -37,8 +37,9 @@ function showJob(view, job) {
   write(byId("state"), state);
   write(byId("doing"), doingOf(job));
   write(byId("task"), job.task);
-  show(byId("instructions"), job.instructions);
-  write(byId("instructions").lastChild, job.instructions ?? "");
+  view.instructions ??= job.instructions; // they come only with the first lines
+  show(byId("instructions"), view.instructions);
+  write(byId("instructions").lastChild, view.instructions ?? "");
   factsOf(job).forEach((fact, i) => write(byId("facts").children[i], fact || ""));
   show(byId("cancel"), !hasEnded(job) && job.state !== "stopping");
   show(byId("report"), job.report_link);
