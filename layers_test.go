@@ -21,12 +21,12 @@ var layers = []string{
 	"internal/gate internal/check internal/experience",
 	"internal/recipe",
 	"som/locate internal/workspace",
-	"internal/trace internal/policy internal/notation",
+	"internal/trace internal/policy internal/notation internal/album",
 	"action som platform/desktop internal/secret",
-	"platform/x11",
+	"platform/x11 platform/vnc internal/sight",
 	"platform/internal",
 	"platform providers prompts internal/running",
-	"internal/ollama internal/home internal/excerpt internal/spelling internal/textfile",
+	"internal/ollama internal/home internal/excerpt internal/spelling internal/textfile internal/ocr internal/crop",
 	"fault",
 }
 

@@ -4,9 +4,9 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-desktop="xvfb jwm dbus-daemon dbus-bin at-spi2-core fonts-dejavu-core galculator"
+desktop="xvfb jwm dbus-daemon dbus-bin at-spi2-core fonts-dejavu-core galculator tesseract-ocr"
 apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice-gtk3 x11-apps xterm
-	i3lock suckless-tools xcompmgr
+	i3lock suckless-tools xcompmgr python3-tk tigervnc-standalone-server tigervnc-tools tesseract-ocr-chi-sim fonts-wqy-microhei
 	dconf-gsettings-backend adwaita-icon-theme librsvg2-common python3-gi gir1.2-gtk-3.0"
 # The tests judge by tools that are not ours, and the race detector needs a C compiler.
 judges="xdotool xinput xclip x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
