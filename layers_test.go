@@ -21,7 +21,7 @@ var layers = []string{
 	"internal/gate internal/check internal/experience",
 	"internal/recipe",
 	"som/locate internal/workspace",
-	"internal/trace internal/policy internal/notation internal/album",
+	"internal/trace internal/policy internal/notation internal/album internal/eye",
 	"action som platform/desktop internal/secret",
 	"platform/x11 platform/vnc internal/sight",
 	"platform/internal",

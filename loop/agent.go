@@ -39,6 +39,8 @@ type Agent struct {
 	Home string
 	// PictureBytes bounds each picture that the model is sent. The default is 90,000.
 	PictureBytes int
+	// OCRLanguages are tesseract's codes, such as "chi_sim", for the words of apps that have no accessibility tree. The default is English and the locale's.
+	OCRLanguages []string
 	// Progress, which may be nil, hears of a run as it goes, on the goroutine that called Run.
 	Progress func(Event)
 	// Watch, which may be nil, hears each fresh look at the run's window, with secrets covered, on the same goroutine.
@@ -149,6 +151,7 @@ func (a *Agent) conduct(ctx context.Context, task Task, work func(context.Contex
 	if err != nil {
 		return Unstarted(err), err
 	}
+	defer r.openEye()()
 	if !secrets.IsEmpty() || task.Continues != "" {
 		defer r.gate.Veil.ShareCovers()()
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/trace"
@@ -156,6 +157,14 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 	return r, nil
 }
 
+// openEye lets the run's looks read the picture where the tree is blank.
+func (r *run) openEye() (end func()) {
+	e := eye.New(r.OCRLanguages)
+	e.Redact, e.Warn = r.gate.Veil.RedactDrawn, r.warn
+	r.workspace.Sight = e.See
+	return e.Close
+}
+
 func (r *run) begin(ctx context.Context, p pursuit) error {
 	defer r.endLap()
 	p.sentence, p.stepsBefore, p.checksBefore, p.callsBefore = r.secrets.Redact(p.sentence), len(r.result.Steps), len(r.result.Checks), r.result.ModelCalls
@@ -182,7 +191,7 @@ func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 		return nil, err
 	}
 	if frame.Gap != "" && frame.Gap != r.tally.lastGap {
-		r.warn("controls may lack marks: " + string(frame.Gap))
+		r.warn(frame.Caveat())
 	}
 	r.tally.lastGap = frame.Gap
 	return frame, r.trace.Write("frame", map[string]any{"window": frame.Window.Title, "marks": len(frame.Marks), "gap": frame.Gap})

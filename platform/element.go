@@ -91,7 +91,7 @@ func Roles() []Role {
 }
 
 // A State is a set of facts about an element.
-type State uint16
+type State uint32
 
 // The states.
 const (
@@ -115,6 +115,10 @@ const (
 	Terminal
 	// Modal marks a dialog that takes all the input of the window that it belongs to.
 	Modal
+	// Canvas marks an area that its app paints freely, and says nothing more of.
+	Canvas
+	// Drawn marks an element that was found in the picture, and is unknown to its app's tree.
+	Drawn
 )
 
 // Has reports whether s holds any of the states in other.

@@ -6,7 +6,6 @@ import (
 	"image/color"
 	"image/draw"
 	"slices"
-	"strings"
 
 	"github.com/runtask/runtask/platform"
 )
@@ -19,7 +18,7 @@ const (
 
 // uncover cuts each element to its largest part that no window in front hides.
 // The tree cannot say: it calls a control showing from behind a dialog.
-func uncover(elements []platform.Element, stack []platform.Window, area image.Rectangle) []Element {
+func uncover(elements []Element, stack []platform.Window, area image.Rectangle) {
 	inFrontOf := map[platform.WindowID][]image.Rectangle{}
 	var front []image.Rectangle
 	for _, w := range stack {
@@ -28,12 +27,15 @@ func uncover(elements []platform.Element, stack []platform.Window, area image.Re
 			front = append(slices.Clip(front), w.Outer)
 		}
 	}
-	uncovered := make([]Element, len(elements))
-	for i, e := range elements {
+	for i := range elements {
+		e := &elements[i]
 		parts := subtract(e.Bounds.Intersect(area), inFrontOf[e.Window])
 		thinnest := minSliver
-		if len(parts) == 1 && parts[0] == e.Bounds {
+		switch isWhole := len(parts) == 1 && parts[0] == e.Bounds; {
+		case isWhole:
 			thinnest = minWhole
+		case e.IsDrawn() && e.Role != platform.RoleWindow && !slices.ContainsFunc(parts, e.Ink.In):
+			parts = nil // what was read there is partly another window's
 		}
 		e.Bounds = image.Rectangle{}
 		for _, part := range parts {
@@ -41,11 +43,7 @@ func uncover(elements []platform.Element, stack []platform.Window, area image.Re
 				e.Bounds = part
 			}
 		}
-		// A back end's strings may each hold on to a whole buffer, and a frame's tree may be kept for long.
-		e.Name, e.Value, e.ID = strings.Clone(e.Name), strings.Clone(e.Value), strings.Clone(e.ID)
-		uncovered[i].Element = e
 	}
-	return uncovered
 }
 
 // subtract returns rectangles that together cover r without the holes.

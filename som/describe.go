@@ -26,14 +26,28 @@ func (f *Frame) Describe(limit int) string {
 	} else {
 		fmt.Fprintf(&b, "Window: %s\n", f.title())
 	}
-	if f.Gap != "" {
-		fmt.Fprintf(&b, "Controls may lack marks: %s.\n", f.Gap)
+	if caveat := f.Caveat(); caveat != "" {
+		fmt.Fprintf(&b, "Note: %s.\n", caveat)
 	}
 	others := f.otherWindows()
 	list(&b, "Marks", f.markLines(limit*3/4-b.Len()), limit)
 	list(&b, "Other text in the window, line by line", f.TextLines(), limit-len(strings.Join(others, "\n")))
 	list(&b, "Other open windows", others, limit+maxName)
 	return b.String()
+}
+
+// Caveat says why the marks may be incomplete or wrong, or returns "".
+func (f *Frame) Caveat() string {
+	const fromPixels = "read from the picture, so a name may be misread, plain text may have a mark, and a control may have none"
+	switch {
+	case f.HasDrawn() && f.Gap != "":
+		return "the marks are " + fromPixels + ": " + string(f.Gap)
+	case f.HasDrawn():
+		return "some marks are " + fromPixels
+	case f.Gap != "":
+		return "controls may lack marks: " + string(f.Gap)
+	}
+	return ""
 }
 
 // list writes as many lines as keep b within limit.

@@ -10,6 +10,7 @@ import (
 	"image"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
@@ -46,12 +47,17 @@ type Element struct {
 	Control bool
 	// Near is text in the same row, for a control that has namesakes.
 	Near string
+	// Ink is the box round the words or the icon of an element that is [platform.Drawn]. It may be empty.
+	Ink image.Rectangle
 
 	spoken bool // its text is already a control's name
 }
 
 // Visible reports whether any of e can be seen.
 func (e *Element) Visible() bool { return !e.Bounds.Empty() }
+
+// IsDrawn reports whether e is known from the picture alone. e may be nil.
+func (e *Element) IsDrawn() bool { return e != nil && e.State.Has(platform.Drawn) }
 
 // IsButton reports whether e is a button, of the plain kind or one that stays down.
 func (e *Element) IsButton() bool {
@@ -85,6 +91,11 @@ func (e *Element) Centre() image.Point { return e.Bounds.Min.Add(e.Bounds.Max).D
 // Observe looks at one window of stack, which runs from front to back. The zero
 // window gives an empty frame.
 func Observe(ctx context.Context, d platform.Desktop, stack []platform.Window, window platform.Window) (*Frame, error) {
+	return ObserveWith(ctx, d, nil, stack, window)
+}
+
+// ObserveWith is [Observe] that also marks what a sight, which may be nil, finds where the tree is blank.
+func ObserveWith(ctx context.Context, d platform.Desktop, see Sight, stack []platform.Window, window platform.Window) (*Frame, error) {
 	f := &Frame{Window: window}
 	for _, w := range stack {
 		switch {
@@ -116,7 +127,18 @@ func Observe(ctx context.Context, d platform.Desktop, stack []platform.Window, w
 	}
 	blankOthers(f.Pixels, stack, f.Shown)
 	f.Gap, f.Lags = tree.Gap, tree.Lags
-	f.Elements = uncover(tree.Elements, stack, area)
+	f.Elements = make([]Element, 0, len(tree.Elements))
+	for _, e := range tree.Elements {
+		// A back end's strings may each hold on to a whole buffer, and a frame's tree may be kept for long.
+		e.Name, e.Value, e.ID = strings.Clone(e.Name), strings.Clone(e.Value), strings.Clone(e.ID)
+		f.Elements = append(f.Elements, Element{Element: e})
+	}
+	if see != nil {
+		if err := f.fillBlanks(ctx, see); err != nil {
+			return nil, err
+		}
+	}
+	uncover(f.Elements, stack, area)
 	f.mark()
 	return f, nil
 }

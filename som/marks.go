@@ -90,9 +90,9 @@ func isPlain(e *Element) bool {
 	return e.Role == platform.RoleGroup || e.Role == platform.RoleText || e.Role == platform.RoleImage
 }
 
-// controlAround returns the nearest ancestor that is a control and holds e on the screen.
+// controlAround returns the nearest ancestor that is a control and holds e on the screen. What is drawn on a canvas stands for itself.
 func (f *Frame) controlAround(e *Element) *Element {
-	for outer := f.Parent(e); outer != nil; outer = f.Parent(outer) {
+	for outer := f.Parent(e); outer != nil && !e.IsDrawn(); outer = f.Parent(outer) {
 		if outer.Control && outer.Window == e.Window && e.Centre().In(outer.Bounds) {
 			return outer
 		}

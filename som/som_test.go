@@ -18,10 +18,11 @@ func frameOf(area image.Rectangle, elements ...platform.Element) *Frame {
 	window := platform.Window{ID: 1, Title: "Test", Bounds: area, Outer: area}
 	f := &Frame{Window: window, Shown: []platform.Window{window}, Pixels: image.NewRGBA(area)}
 	draw.Draw(f.Pixels, area, image.White, image.Point{}, draw.Src)
-	for i := range elements {
-		elements[i].Window, elements[i].Parent = 1, elements[i].Parent-1 // so that 0 can mean none
+	for _, e := range elements {
+		e.Window, e.Parent = 1, e.Parent-1 // so that 0 can mean none
+		f.Elements = append(f.Elements, Element{Element: e})
 	}
-	f.Elements = uncover(elements, f.Shown, area)
+	uncover(f.Elements, f.Shown, area)
 	f.mark()
 	return f
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -46,6 +47,8 @@ type observedElement struct {
 	ID     string        `json:"id,omitempty"`
 	States []string      `json:"states,omitempty"`
 	BBox   [4]int        `json:"bbox"`
+	// Drawn is set for what was found in the picture.
+	Drawn bool `json:"drawn,omitempty"`
 	// Target is empty where no description fits this element alone.
 	Target string `json:"target,omitempty"`
 }
@@ -93,7 +96,9 @@ func (c *observeCommand) look(ctx context.Context, out *console) (*som.Frame, er
 		return nil, err
 	}
 	defer out.close(d)
-	ws := workspace.New(d, c.Exclude)
+	ws, seeing := workspace.New(d, c.Exclude), eye.New(nil)
+	defer seeing.Close()
+	ws.Sight, seeing.Warn = seeing.See, out.notice
 	if err := ws.Open(ctx, c.launch, c.windows); err != nil {
 		return nil, err
 	}
@@ -147,7 +152,7 @@ func describeFrame(f *som.Frame) observation {
 	for mark := range f.Marks {
 		e := f.Marked(mark + 1)
 		o.Elements = append(o.Elements, observedElement{
-			Mark: e.Mark, Role: e.Role, Name: e.Name, Value: e.Value, ID: e.ID, States: e.States(),
+			Mark: e.Mark, Role: e.Role, Name: e.Name, Value: e.Value, ID: e.ID, States: e.States(), Drawn: e.IsDrawn(),
 			BBox: [4]int{e.Bounds.Min.X, e.Bounds.Min.Y, e.Bounds.Max.X, e.Bounds.Max.Y}, Target: targetText(f, e),
 		})
 	}
@@ -168,8 +173,8 @@ func targetText(f *som.Frame, e *som.Element) string {
 func printFrame(out *console, f *som.Frame) {
 	o := describeFrame(f)
 	out.say("Window: %s of app %s", excerpt.Quote(o.Window, 200), excerpt.Quote(o.App, 100))
-	if o.Gap != "" {
-		out.say("Controls may lack marks: %s.", o.Gap)
+	if caveat := f.Caveat(); caveat != "" {
+		out.say("Note: %s.", caveat)
 	}
 	table := tabwriter.NewWriter(out.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nMARK\tROLE\tTARGET")

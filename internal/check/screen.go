@@ -33,7 +33,7 @@ func (c *Checker) frames(ctx context.Context) (frames []*som.Frame, err error) {
 			frames = append(frames, &som.Frame{Gap: "a window of the task is minimised or off the screen"})
 			continue
 		}
-		frame, err := som.Observe(ctx, c.Workspace.Desktop, append(popups, w), w)
+		frame, err := c.Workspace.Observe(ctx, append(popups, w), w)
 		if err != nil {
 			return nil, err
 		}

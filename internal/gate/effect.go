@@ -118,7 +118,7 @@ func elementChanges(before, after *som.Frame) (told []string) {
 		if !e.Visible() || after.WindowOf(e).Kind != platform.Normal {
 			continue
 		}
-		if was := old[e.Ref]; was != nil && (e.Control || was.Control) {
+		if was := old[e.Ref]; was != nil && (e.Control || was.Control) && (!e.IsDrawn() || e.Role != platform.RoleText) {
 			told = append(told, controlChanges(was, e)...)
 		} else if e.Role == platform.RoleText && e.Name != "" && !wasThere(e) {
 			told = append(told, "text "+excerpt.Quote(e.Name, longestQuote)+" shows")

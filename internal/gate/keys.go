@@ -43,24 +43,38 @@ func (g *Gate) typeInto(ctx context.Context, t *attempt) error {
 	if err != nil {
 		return err
 	}
+	field := t.latest().Focused()
+	if t.at.Element.IsDrawn() {
+		field = t.at.Element
+	}
 	// Our click left the caret wherever the middle of the field is.
-	if field := t.latest().Focused(); clicked && t.at.Element != nil && field != nil &&
-		field.Role == platform.RoleTextbox && field.Caret != utf8.RuneCountInString(field.Value) && !field.State.Has(platform.Selected) {
-		end := "end"
-		if field.State.Has(platform.Multiline) {
-			end = "ctrl+end"
-		}
-		if err := g.press(ctx, t, end); err != nil {
+	if clicked && t.at.Element != nil && field != nil && field.Role == platform.RoleTextbox && !isAtEnd(field) && !field.State.Has(platform.Selected) {
+		if err := g.press(ctx, t, forWholeOf(field, "end")); err != nil {
 			return err
 		}
 	}
 	return g.typeText(ctx, t, g.fillIn(t, t.Action.Text))
 }
 
+func isAtEnd(field *som.Element) bool {
+	return field.Caret == utf8.RuneCountInString(field.Value) || field.IsDrawn() && field.Value == ""
+}
+
+// forWholeOf returns the chord that does for all of a field what keys do for its line.
+func forWholeOf(field *som.Element, keys string) string {
+	if field.State.Has(platform.Multiline) {
+		return "ctrl+" + keys
+	}
+	return keys
+}
+
 func (g *Gate) setValue(ctx context.Context, t *attempt) error {
 	e, text := t.at.Element, g.fillIn(t, t.Action.Text)
-	if e != nil && e.Role == platform.RoleCombobox && !e.State.Has(platform.Editable) {
+	switch {
+	case e != nil && e.Role == platform.RoleCombobox && !e.State.Has(platform.Editable):
 		return g.selectOption(ctx, t)
+	case e.IsDrawn():
+		return g.replaceDrawn(ctx, t, text)
 	}
 	// A field gets the keyboard even if it is then set directly, so that Enter can follow.
 	typable := e == nil || e.TakesText()
@@ -108,6 +122,27 @@ func (g *Gate) replaceText(ctx context.Context, t *attempt, text string) error {
 	}
 	if field == nil || field.Value != "" || field.Role != platform.RoleTextbox {
 		if err := g.press(ctx, t, "ctrl+a"); err != nil {
+			return err
+		}
+	}
+	if text == "" {
+		return g.press(ctx, t, "backspace")
+	}
+	return g.typeText(ctx, t, text)
+}
+
+// replaceDrawn selects from the end to the start, since Ctrl+A only moves the caret in Tk and Motif.
+// It does so even where the field looks empty, which may be a misreading.
+func (g *Gate) replaceDrawn(ctx context.Context, t *attempt, text string) error {
+	field := t.at.Element
+	if !field.TakesText() {
+		return fault.New(fault.Unsupported, "%s does not look like a field; click it and type, if it is one", field)
+	}
+	if _, err := g.focus(ctx, t); err != nil {
+		return err
+	}
+	for _, keys := range []string{forWholeOf(field, "end"), forWholeOf(field, "shift+home")} {
+		if err := g.press(ctx, t, keys); err != nil {
 			return err
 		}
 	}

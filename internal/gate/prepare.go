@@ -188,6 +188,9 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 	if err := g.stillFits(t); err != nil {
 		return match, err
 	}
+	if e := match.Element; e.IsDrawn() && e.IsButton() && e.Name == "" && hasAnotherIcon(e, t.before) {
+		return match, fault.New(fault.StaleScreenshot, "another picture is now in the place of that %s", e)
+	}
 	if match.Element != nil {
 		return carryOver(match.Element, t.before)
 	}
@@ -226,6 +229,17 @@ func carryOver(old *som.Element, now *som.Frame) (locate.Match, error) {
 	default:
 		return locate.At(e), nil
 	}
+}
+
+// hasAnotherIcon goes by the size of the ink, which a highlight leaves as it is.
+func hasAnotherIcon(old *som.Element, now *som.Frame) bool {
+	const slack = 2 // pixels
+	e := counterpart(old, now)
+	if e == nil {
+		return false
+	}
+	grown := e.Ink.Size().Sub(old.Ink.Size())
+	return max(grown.X, -grown.X, grown.Y, -grown.Y) > slack
 }
 
 // counterpart also goes by place, since some toolkits make a new object for each look at a row.

@@ -42,7 +42,7 @@ func (g *Gate) risksAt(ctx context.Context, t *attempt, p image.Point) (_ []poli
 	isBare := t.Action.Target.Point != nil || t.Action.Verb == action.Drag
 	if isBare && w.Kind == platform.Normal && len(f.Shown)+len(f.Others) > 1 {
 		// The frame has no elements of a dialog's owner, and only a part of those that are half covered.
-		if f, err = som.Observe(ctx, g.Workspace.Desktop, []platform.Window{w}, w); err != nil {
+		if f, err = g.Workspace.Observe(ctx, []platform.Window{w}, w); err != nil {
 			return nil, err
 		}
 	}
@@ -115,8 +115,20 @@ func holdsThings(e *som.Element) bool {
 	return slices.Contains(roles, e.Role) && !e.State.Has(platform.Editable)
 }
 
-// pressedByEnter returns the control that has the keyboard, the button that Enter falls through to, and a Send beside a message box.
+// pressedByEnter returns all that Enter may set off.
 func (g *Gate) pressedByEnter(ctx context.Context, f *som.Frame, focused *som.Element, chord platform.Chord) (pressed []*som.Element) {
+	// A picture does not tell which field has the keyboard, nor which button Enter presses.
+	if !focused.IsField() && f.HasDrawn() {
+		pressed = f.Where(func(e *som.Element) bool {
+			control, _ := policy.Irreversible(f, e)
+			return e.IsDrawn() && e.IsButton() && e.Visible() && control.Deed.HandsOver()
+		})
+	}
+	return append(pressed, g.toldOfEnter(ctx, f, focused, chord)...)
+}
+
+// toldOfEnter returns the control that has the keyboard, the button that Enter falls through to, and a Send beside a message box.
+func (g *Gate) toldOfEnter(ctx context.Context, f *som.Frame, focused *som.Element, chord platform.Chord) (pressed []*som.Element) {
 	if focused == nil {
 		return g.defaultButtons(ctx, f, nil)
 	}

@@ -21,7 +21,7 @@ func (g *Gate) selectOption(ctx context.Context, t *attempt) error {
 	if box == nil {
 		return g.openAndPick(ctx, t, wanted)
 	}
-	if box.State.Has(platform.Editable) {
+	if box.State.Has(platform.Editable) && !box.IsDrawn() { // a dropdown may only look like a field
 		return g.complete(ctx, t, wanted)
 	}
 	options, err := g.Workspace.Desktop.Options(ctx, box.Element)

@@ -129,7 +129,7 @@ func (g *Gate) hideRedrawn(ctx context.Context, t *attempt, before *som.Frame) (
 	const margin = 6
 	area := before.Window.Bounds
 	if t.after != nil && t.after.Gap != platform.Hung {
-		if len(t.after.Marks) > 0 && !t.after.SameTree(before) {
+		if len(t.after.Marks) > 0 && !t.after.HasDrawn() && !before.HasDrawn() && !t.after.SameTree(before) {
 			return nil // the veil has seen in the tree where it went
 		}
 		_, area = before.PixelsDiffering(t.after, area, image.Rectangle{})
@@ -137,7 +137,10 @@ func (g *Gate) hideRedrawn(ctx context.Context, t *attempt, before *som.Frame) (
 	if !area.Empty() {
 		g.Veil.HideArea(area.Inset(-margin), before.Window)
 	}
-	_, err = g.Workspace.LookAfresh(ctx) // so that no frame from before the cover is kept
+	covered, err := g.Workspace.LookAfresh(ctx) // so that no frame from before the cover is kept
+	if t.after != nil && t.after.HasDrawn() {   // it has read the secret, and may have misread it past redacting
+		t.after = covered
+	}
 	return err
 }
 

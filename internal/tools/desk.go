@@ -12,6 +12,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/workspace"
@@ -34,6 +35,7 @@ type Config struct {
 	Task         loop.Task
 	Home         string
 	PictureBytes int
+	OCRLanguages []string
 	// OneCall is for a process that makes a single call. What its caller has seen is then kept on the desktop, for the next.
 	OneCall bool
 	Jobs    Jobs
@@ -58,6 +60,7 @@ type Desk struct {
 	// desktop is nil until the first call.
 	desktop *secret.Veil
 	trust   *trusting
+	eye     *eye.Eye
 	// toLaunch and toJoin are what the person has named, and is not open yet.
 	toLaunch, toJoin []string
 	seat             seat
@@ -182,6 +185,7 @@ func (c *call) ask(ctx context.Context, q policy.Question) (policy.Answer, error
 // survey lists the windows for a new workspace, which has none of them yet.
 func (c *call) survey(ctx context.Context) (err error) {
 	c.ws = workspace.New(c.desktop, c.config.Task.Exclude)
+	c.ws.Sight = c.eye.See
 	c.ws.Output = func(args []string) (*os.File, error) {
 		if err := c.openJournal(); err != nil {
 			return nil, err

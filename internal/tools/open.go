@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/platform"
 )
@@ -38,6 +39,8 @@ func (c *call) open(ctx context.Context) error {
 	c.brake.mind(opened)
 	c.trust = newTrusting(opened, c.config.Private)
 	c.desktop = secret.NewVeil(c.trust, c.secrets)
+	c.eye = eye.New(c.config.OCRLanguages)
+	c.eye.Redact = c.desktop.RedactDrawn
 	c.toLaunch, c.toJoin = c.config.Task.Launch, c.config.Task.Windows
 	c.roster = readNote[roster](opened, rosterNote)
 	if c.config.OneCall {
@@ -122,6 +125,7 @@ func (d *Desk) leave() error {
 		noted = writeNote(d.desktop, viewNote, d.view)
 	}
 	d.brake.mind(nil)
+	d.eye.Close()
 	recorded, closed := d.journal.close(), d.desktop.Close()
 	d.desktop, d.view = nil, view{}
 	return cmp.Or(recorded, noted, closed)

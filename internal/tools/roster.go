@@ -138,6 +138,8 @@ type element struct {
 	Value       string        `json:"value,omitempty"`
 	States      []string      `json:"states,omitempty"`
 	Near        string        `json:"near,omitempty"`
+	// Drawn is set for what was found in the picture, whose name may be misread.
+	Drawn bool `json:"drawn,omitempty"`
 }
 
 func describeElement(f *som.Frame, e *som.Element, id int) element {
@@ -148,7 +150,7 @@ func describeElement(f *som.Frame, e *som.Element, id int) element {
 	}
 	return element{
 		ID: id, Name: excerpt.Cut(e.Name, longestText), ControlType: e.Role, BBox: trace.BoxOf(e.Bounds), Center: [2]int{e.Centre().X, e.Centre().Y},
-		WindowTitle: title, Value: excerpt.Cut(e.Value, longestText), States: e.States(), Near: excerpt.Cut(e.Near, longestText),
+		WindowTitle: title, Value: excerpt.Cut(e.Value, longestText), States: e.States(), Near: excerpt.Cut(e.Near, longestText), Drawn: e.IsDrawn(),
 	}
 }
 

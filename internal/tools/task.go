@@ -34,7 +34,10 @@ func (c *call) runTask(ctx context.Context, in struct {
 	if limit := task.Limits.Steps; limit == 0 || in.MaxSteps != 0 && in.MaxSteps < limit {
 		task.Limits.Steps = in.MaxSteps
 	}
-	agent := loop.Agent{Desktop: c.desktop, Model: c.config.Model(ctx), Home: c.config.Home, PictureBytes: c.config.PictureBytes, Progress: c.caller.Progress}
+	agent := loop.Agent{
+		Desktop: c.desktop, Model: c.config.Model(ctx), Home: c.config.Home, Progress: c.caller.Progress,
+		PictureBytes: c.config.PictureBytes, OCRLanguages: c.config.OCRLanguages,
+	}
 	if c.policy.Ask != nil {
 		agent.Approve = c.approveForRun
 	}

@@ -114,7 +114,7 @@ func (l launch) handedOverTo(w platform.Window, before []platform.Window) bool {
 func (ws *Workspace) awaitTree(ctx context.Context) error {
 	began := time.Now()
 	for {
-		frame, err := ws.LookAfresh(ctx)
+		frame, err := ws.lookAtTree(ctx)
 		if err != nil {
 			return err
 		}
@@ -124,6 +124,14 @@ func (ws *Workspace) awaitTree(ctx context.Context) error {
 		}
 		Await(ctx, nil, glance)
 	}
+}
+
+// lookAtTree reads no pixels, since the tree that they would stand in for may be about to come.
+func (ws *Workspace) lookAtTree(ctx context.Context) (*som.Frame, error) {
+	sight := ws.Sight
+	ws.Sight = nil
+	defer func() { ws.Sight, ws.last = sight, nil }()
+	return ws.LookAfresh(ctx)
 }
 
 // patienceWith is how long after its window a frame like this may still be filling.

@@ -34,7 +34,7 @@ func (ws *Workspace) look(ctx context.Context) (*som.Frame, error) {
 	if ws.last != nil && ws.last.Window == front && ws.last.Gap != platform.Hung && (!isClosed(ws.last.Changed()) || time.Now().Before(ws.trustedUntil)) {
 		return ws.last, nil
 	}
-	frame, err := som.Observe(ctx, ws.Desktop, stack, front)
+	frame, err := ws.Observe(ctx, stack, front)
 	if err == nil {
 		err = policy.ForbidFrame(frame)
 	}
@@ -53,7 +53,12 @@ func (ws *Workspace) look(ctx context.Context) (*som.Frame, error) {
 	return frame, nil
 }
 
-// LookThrough is Look as if no other app's window stood in front. If one does, the frame has no pixels.
+// Observe takes a frame of any window, as if stack were all that is open.
+func (ws *Workspace) Observe(ctx context.Context, stack []platform.Window, w platform.Window) (*som.Frame, error) {
+	return som.ObserveWith(ctx, ws.Desktop, ws.Sight, stack, w)
+}
+
+// LookThrough is Look as if no other app's window stood in front. If one does, the frame has no pixels, and only what the tree tells.
 func (ws *Workspace) LookThrough(ctx context.Context) (*som.Frame, error) {
 	stack, err := ws.Stack(ctx)
 	if err != nil {

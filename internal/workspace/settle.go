@@ -53,7 +53,7 @@ func (ws *Workspace) Settle(ctx context.Context, before *som.Frame, changed <-ch
 		case after.Lags && !awaitedTree && treeIsBehind(before, after):
 			pause, awaitedTree = BrowserLag-pause, true
 			continue
-		case after.Gap == "" && after.SameTree(before) && Await(limited, after.Changed(), firstChange-time.Since(began)):
+		case (after.Gap == "" || after.HasDrawn()) && after.SameTree(before) && Await(limited, after.Changed(), firstChange-time.Since(began)):
 			continue // only a highlight had been painted so far
 		}
 		return after, time.Since(began) - looking, err
@@ -88,7 +88,7 @@ func treeIsBehind(before, after *som.Frame) bool {
 		// A cell that holds a button changes with the button's highlight.
 		isText := e.Role == platform.RoleText || (e.Role == platform.RoleCell || e.Role == platform.RoleItem) &&
 			!slices.ContainsFunc(after.Elements[i:], func(child som.Element) bool { return child.Parent == i })
-		if !isText || e.Name == "" || !was[text{e.Name, e.Bounds}] {
+		if !isText || e.IsDrawn() || e.Name == "" || !was[text{e.Name, e.Bounds}] {
 			continue
 		}
 		if differing, _ := before.PixelsDiffering(after, e.Bounds.Inset(2), image.Rectangle{}); differing > glyph {
@@ -100,7 +100,7 @@ func treeIsBehind(before, after *som.Frame) bool {
 
 func textsInSight(f *som.Frame) (count int) {
 	for _, e := range f.Elements {
-		if e.Role == platform.RoleText && e.Name != "" && e.Visible() {
+		if e.Role == platform.RoleText && e.Name != "" && e.Visible() && !e.IsDrawn() {
 			count++
 		}
 	}

@@ -40,6 +40,8 @@ func identify(w platform.Window) identity { return identity{w.ID, w.PID} }
 // A Workspace is the windows that a run launched or was given, and those that their apps open later.
 type Workspace struct {
 	Desktop platform.Desktop
+	// Sight, which may be nil, reads the picture where the tree is blank.
+	Sight som.Sight
 	// Hold is the run's turn at the desktop. It may be nil where no input is sent.
 	Hold platform.Hold
 	// Paused, which may be nil, hears that the run has begun to wait for the person.
@@ -70,7 +72,7 @@ type Workspace struct {
 // New returns an empty workspace. Windows whose title or app has one of the
 // excluded phrases are never worked in, listed or shown.
 func New(d platform.Desktop, exclude []string) *Workspace {
-	return &Workspace{Desktop: d, exclude: exclude, windows: map[identity]standing{}, apps: map[int]standing{}, modal: map[identity]bool{}}
+	return &Workspace{Desktop: withDrawn{d}, exclude: exclude, windows: map[identity]standing{}, apps: map[int]standing{}, modal: map[identity]bool{}}
 }
 
 // Stack lists all windows, front to back, with OffLimits set wherever it applies.

@@ -11,9 +11,11 @@ type role uint32
 
 const (
 	roleAlert         role = 2
+	roleCanvas        role = 6
 	roleCheckMenuItem role = 8
 	roleComboBox      role = 11
 	roleDialog        role = 16
+	roleDrawingArea   role = 18
 	roleFrame         role = 23
 	roleMenu          role = 33
 	roleMenuBar       role = 34
@@ -62,6 +64,8 @@ func (r role) implied() platform.State {
 		return platform.Dialog
 	case roleTerminal:
 		return platform.Terminal
+	case roleCanvas, roleDrawingArea:
+		return platform.Canvas
 	}
 	return 0
 }

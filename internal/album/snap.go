@@ -1,0 +1,100 @@
+// Package album is the visual memory of apps that have no accessibility tree: pictures of their controls, and where each was.
+//
+// [Take] makes a [Snap] of a control, and [Snap.Find] finds it in a later frame.
+package album
+
+import (
+	"errors"
+	"fmt"
+	"image"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/crop"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
+)
+
+// margin is wider than a space, so that a picture of Save does not fit inside Save As.
+const margin = 6
+
+// A Snap is a picture of a control, whose middle is where to click.
+type Snap struct {
+	Crop *crop.Crop
+	// At is where its top left corner was, counted from that of its window.
+	At image.Point
+}
+
+// Take cuts out a drawn element's words or icon, or with a nil element, what is around a point.
+// It fails with [crop.ErrUnfit] for what could not be found again, or told from all else in its window.
+func Take(f *som.Frame, e *som.Element, at image.Point) (Snap, error) {
+	const reach = 16
+	w, area := platform.WindowAt(f.Shown, at), image.Rectangle{at, at}.Inset(-reach)
+	if e != nil {
+		w, area = f.WindowOf(e), aroundInk(e)
+	}
+	scene := w.Bounds
+	if f.Pixels != nil {
+		scene = scene.Intersect(f.Pixels.Rect)
+	}
+	if area = centredWithin(area, scene); f.Pixels == nil || area.Empty() || isCovered(f, w, area) {
+		return Snap{}, fmt.Errorf("%w: it is not wholly in sight", crop.ErrUnfit)
+	}
+	cut, err := crop.Cut(crop.NewScene(f.Pixels, scene), area)
+	return Snap{cut, area.Min.Sub(w.Bounds.Min)}, err
+}
+
+// aroundInk keeps clear of a button's frame, which hover and focus draw otherwise.
+func aroundInk(e *som.Element) image.Rectangle {
+	const frame, least = 3, 8
+	if e.Ink.Empty() {
+		return image.Rectangle{}
+	}
+	centre := e.Ink.Min.Add(e.Ink.Max).Div(2)
+	area := e.Ink.Inset(-margin).Union(image.Rectangle{centre, centre}.Inset(-least))
+	if inside := e.Bounds.Inset(frame); e.IsButton() && e.Ink.In(inside) && inside.Dx() > e.Ink.Dx()+margin {
+		return area.Intersect(inside)
+	}
+	return area
+}
+
+// centredWithin cuts r down to what is within bounds, and keeps its middle where it is.
+func centredWithin(r, bounds image.Rectangle) image.Rectangle {
+	over := image.Pt(max(0, bounds.Min.X-r.Min.X, r.Max.X-bounds.Max.X), max(0, bounds.Min.Y-r.Min.Y, r.Max.Y-bounds.Max.Y))
+	return image.Rectangle{r.Min.Add(over), r.Max.Sub(over)}
+}
+
+func isCovered(f *som.Frame, w platform.Window, area image.Rectangle) bool {
+	for _, front := range f.Shown {
+		if front.ID == w.ID {
+			return false
+		}
+		if front.Outer.Overlaps(area) {
+			return true
+		}
+	}
+	return true
+}
+
+// Find returns the middle of the one place that looks so in the frame's open menu, or else in its window.
+// It fails with fault.NotFound, or with fault.Ambiguous for two places.
+func (s Snap) Find(f *som.Frame) (image.Point, error) {
+	w, isOpen := f.Popup()
+	if !isOpen {
+		w = f.Window
+	}
+	if f.Pixels == nil {
+		return image.Point{}, errUnseen()
+	}
+	match, err := crop.NewScene(f.Pixels, w.Bounds.Intersect(f.Pixels.Rect)).Find(s.Crop, s.At.Add(w.Bounds.Min))
+	switch {
+	case errors.Is(err, crop.ErrAmbiguous):
+		return image.Point{}, fault.New(fault.Ambiguous, "two places look like its picture")
+	case err != nil:
+		return image.Point{}, errUnseen()
+	}
+	return match.Bounds.Min.Add(match.Bounds.Max).Div(2), nil
+}
+
+func errUnseen() error {
+	return fault.New(fault.NotFound, "nothing in the window looks like its picture")
+}
