@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"image"
 	"slices"
 
 	"github.com/runtask/runtask/action"
@@ -100,9 +99,7 @@ func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Out
 	if !goesOn {
 		return outcome, err
 	}
-	if order.Verb == action.Zoom && err == nil {
-		r.zoom = zoomAround(*outcome.Point, order.Planned.Pixels.Rect)
-	}
+	r.zoomAfter(order, outcome)
 	restored, err := r.treat(ctx, order.Planned, outcome)
 	if restored && outcome.Effect == action.NotSent && r.diagnosis.Stage < reflect.Refusing {
 		return r.step(ctx, order, "")
@@ -144,12 +141,4 @@ func (r *run) outOfSteps() error {
 		return nil
 	}
 	return end(LimitReached, "the limit on steps, %d, was reached", r.task.Limits.Steps).WithHint("raise --max-steps")
-}
-
-// zoomAround returns a patch around a point, moved to lie within the picture where it can.
-func zoomAround(p action.Point, within image.Rectangle) image.Rectangle {
-	const width, height = 420, 264
-	left := max(within.Min.X, min(p.X-width/2, within.Max.X-width))
-	top := max(within.Min.Y, min(p.Y-height/2, within.Max.Y-height))
-	return image.Rect(left, top, left+width, top+height)
 }

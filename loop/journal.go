@@ -1,10 +1,12 @@
 package loop
 
 import (
+	"image"
 	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/recipe"
@@ -47,6 +49,9 @@ func (r *run) note(outcome gate.Outcome, cue *recipe.Cue) recipe.Move {
 	}
 	if cue == nil {
 		m.Action.Text, m.Action.Path = r.gate.WithKept(m.Action.Text), r.gate.WithKept(m.Action.Path)
+		m.Picture = pictureOf(outcome)
+	} else {
+		m.Picture = cue.Picture
 	}
 	if outcome.OnlyTookFocus() {
 		m.Effect = action.Unchanged
@@ -64,6 +69,22 @@ func (r *run) note(outcome gate.Outcome, cue *recipe.Cue) recipe.Move {
 		r.journal.add(m)
 	}
 	return m
+}
+
+// pictureOf is how the target of an action looked, if that was in a blank and can be found so again.
+func pictureOf(o gate.Outcome) *album.Snap {
+	if o.Point == nil || o.Effect == action.NotSent || !o.Action.Verb.Acts() {
+		return nil
+	}
+	at := image.Pt(o.Point.X, o.Point.Y)
+	if e := o.Element; e.IsField() || e != nil && !e.IsDrawn() || !o.From.IsBlankAt(at) { // a field's ink is its text
+		return nil
+	}
+	snap, err := album.Take(o.From, o.Element, at)
+	if err != nil {
+		return nil
+	}
+	return &snap
 }
 
 // treeOf leaves out the pixels, which would be most of a run's memory.

@@ -66,7 +66,9 @@ type pursuit struct {
 	briefing
 	history history
 	tally   tally
-	zoom    image.Rectangle
+	// zoom is what the next picture shows enlarged, and wasZoomed is set if the last did so.
+	zoom      image.Rectangle
+	wasZoomed bool
 
 	steps     []reflect.Step // the last ones
 	diagnosis reflect.Diagnosis
@@ -215,7 +217,7 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 	for _, kept := range r.gate.Kept {
 		situation.Kept = append(situation.Kept, planner.Kept(kept))
 	}
-	r.zoom = image.Rectangle{}
+	r.zoom, r.wasZoomed = image.Rectangle{}, !r.zoom.Empty()
 	plan, err := r.planner.Plan(ctx, situation)
 	if err != nil {
 		return plan, err

@@ -93,6 +93,9 @@ func (p *Planner) Plan(ctx context.Context, s Situation) (plan Plan, err error) 
 		}
 		return err
 	})
+	if err == nil {
+		err = p.sharpen(ctx, s.Frame, seen, &plan)
+	}
 	return plan, err
 }
 
@@ -119,6 +122,9 @@ func (p *Planner) Locate(ctx context.Context, f *som.Frame, description string) 
 	})
 	if err == nil && target.IsZero() || fault.CodeOf(err) == fault.BadReply {
 		return target, fault.New(fault.NotFound, "the model did not find %s", name)
+	}
+	if err == nil && seen.isSmall(f, target) {
+		return p.lookCloser(ctx, f, target, name)
 	}
 	return target, err
 }

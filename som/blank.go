@@ -27,6 +27,9 @@ func (f *Frame) HasDrawn() bool {
 	return slices.ContainsFunc(f.Elements, func(e Element) bool { return e.IsDrawn() && e.Visible() && e.Role != platform.RoleWindow })
 }
 
+// IsBlankAt reports whether only the picture tells what is at a point.
+func (f *Frame) IsBlankAt(p image.Point) bool { return slices.ContainsFunc(f.blanks, p.In) }
+
 // fillBlanks adds what is drawn in each blank. Where the tree knows the same thing, the tree's word stands.
 func (f *Frame) fillBlanks(ctx context.Context, see Sight) error {
 	if f.Gap == platform.Hung { // its picture is of some earlier moment
@@ -39,6 +42,7 @@ func (f *Frame) fillBlanks(ctx context.Context, see Sight) error {
 			if err != nil {
 				return err
 			}
+			f.blanks = append(f.blanks, blank.Area)
 			for _, e := range found {
 				if !slices.ContainsFunc(told, e.Centre().In) {
 					f.addDrawn(e, &blank)

@@ -34,6 +34,7 @@ type Frame struct {
 	// Pixels covers Shown, with the screen's coordinates. Other windows are blanked out.
 	Pixels *image.RGBA
 
+	blanks  []image.Rectangle
 	changed <-chan struct{}
 }
 

@@ -4,6 +4,7 @@
 package album
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -27,20 +28,31 @@ type Snap struct {
 // Take cuts out a drawn element's words or icon, or with a nil element, what is around a point.
 // It fails with [crop.ErrUnfit] for what could not be found again, or told from all else in its window.
 func Take(f *som.Frame, e *som.Element, at image.Point) (Snap, error) {
-	const reach = 16
-	w, area := platform.WindowAt(f.Shown, at), image.Rectangle{at, at}.Inset(-reach)
+	w, areas := platform.WindowAt(f.Shown, at), aroundPoint(at)
 	if e != nil {
-		w, area = f.WindowOf(e), aroundInk(e)
+		w, areas = f.WindowOf(e), []image.Rectangle{aroundInk(e)}
 	}
-	scene := w.Bounds
-	if f.Pixels != nil {
-		scene = scene.Intersect(f.Pixels.Rect)
+	err := fmt.Errorf("%w: it is not wholly in sight", crop.ErrUnfit)
+	if f.Pixels == nil {
+		return Snap{}, err
 	}
-	if area = centredWithin(area, scene); f.Pixels == nil || area.Empty() || isCovered(f, w, area) {
-		return Snap{}, fmt.Errorf("%w: it is not wholly in sight", crop.ErrUnfit)
+	inSight := w.Bounds.Intersect(f.Pixels.Rect)
+	scene := crop.NewScene(f.Pixels, inSight)
+	for _, area := range areas {
+		if area = centredWithin(area, inSight); area.Empty() || isCovered(f, w, area) {
+			break
+		}
+		var cut *crop.Crop
+		if cut, err = crop.Cut(scene, area); err == nil {
+			return Snap{cut, area.Min.Sub(w.Bounds.Min)}, nil
+		}
 	}
-	cut, err := crop.Cut(crop.NewScene(f.Pixels, scene), area)
-	return Snap{cut, area.Min.Sub(w.Bounds.Min)}, err
+	return Snap{}, err
+}
+
+// aroundPoint has the smallest first. A larger one takes in the label of an empty field, or what tells twins apart.
+func aroundPoint(at image.Point) []image.Rectangle {
+	return []image.Rectangle{image.Rect(-16, -16, 16, 16).Add(at), image.Rect(-48, -20, 48, 20).Add(at), image.Rect(-120, -24, 120, 24).Add(at)}
 }
 
 // aroundInk keeps clear of a button's frame, which hover and focus draw otherwise.
@@ -64,28 +76,35 @@ func centredWithin(r, bounds image.Rectangle) image.Rectangle {
 }
 
 func isCovered(f *som.Frame, w platform.Window, area image.Rectangle) bool {
-	for _, front := range f.Shown {
-		if front.ID == w.ID {
+	for _, other := range f.Shown {
+		if other.ID == w.ID {
 			return false
 		}
-		if front.Outer.Overlaps(area) {
+		if other.Outer.Overlaps(area) {
 			return true
 		}
 	}
 	return true
 }
 
+// Bounds is where it would be in a frame, if nothing has moved within the window.
+func (s Snap) Bounds(f *som.Frame) image.Rectangle {
+	return image.Rectangle{Max: s.Crop.Size()}.Add(s.At).Add(front(f).Bounds.Min)
+}
+
+// front is the open menu, or else the window.
+func front(f *som.Frame) platform.Window {
+	popup, _ := f.Popup()
+	return cmp.Or(popup, f.Window)
+}
+
 // Find returns the middle of the one place that looks so in the frame's open menu, or else in its window.
 // It fails with fault.NotFound, or with fault.Ambiguous for two places.
 func (s Snap) Find(f *som.Frame) (image.Point, error) {
-	w, isOpen := f.Popup()
-	if !isOpen {
-		w = f.Window
-	}
 	if f.Pixels == nil {
 		return image.Point{}, errUnseen()
 	}
-	match, err := crop.NewScene(f.Pixels, w.Bounds.Intersect(f.Pixels.Rect)).Find(s.Crop, s.At.Add(w.Bounds.Min))
+	match, err := crop.NewScene(f.Pixels, front(f).Bounds.Intersect(f.Pixels.Rect)).Find(s.Crop, s.Bounds(f).Min)
 	switch {
 	case errors.Is(err, crop.ErrAmbiguous):
 		return image.Point{}, fault.New(fault.Ambiguous, "two places look like its picture")

@@ -42,11 +42,18 @@ func (c *Checker) frames(ctx context.Context) (frames []*som.Frame, err error) {
 	return frames, nil
 }
 
-// absent is the finding when a search came up empty, which proves nothing where the tree has a gap.
-func absent(frames []*som.Frame, got string) finding {
+// absent is the finding when a search for some words came up empty. That proves nothing where the tree has a gap
+// and the picture has not been read, or where what was read there may be those words misread.
+func absent(frames []*som.Frame, words, got string) finding {
 	for _, f := range frames {
-		if f.Gap != "" {
+		read := f.Where(func(e *som.Element) bool { return e.IsDrawn() && e.Visible() && e.Name+e.Value != "" })
+		if f.Gap != "" && (len(read) == 0 || words == "" || f.Gap == platform.TooLarge) {
 			return finding{unknown, got + ", but " + string(f.Gap)}
+		}
+		for _, e := range read {
+			if text := strings.TrimSpace(e.Name + " " + e.Value); spelling.MayBeMisread(text, words) {
+				return finding{unknown, got + ", but the picture was read as " + excerpt.Quote(text, 80)}
+			}
 		}
 	}
 	return finding{no, got}
@@ -68,9 +75,9 @@ func findText(frames []*som.Frame, text string) finding {
 		}
 	}
 	if len(values) == 0 {
-		return absent(frames, "that text does not show")
+		return absent(frames, text, "that text does not show")
 	}
-	return absent(frames, "that text does not show; fields hold "+strings.Join(values, ", "))
+	return absent(frames, text, "that text does not show; fields hold "+strings.Join(values, ", "))
 }
 
 func findElement(frames []*som.Frame, check action.Check) finding {
@@ -81,12 +88,14 @@ func findElement(frames []*som.Frame, check action.Check) finding {
 	fitting := slices.DeleteFunc(slices.Clone(found), func(e *som.Element) bool { return !fits(e, check) })
 	asksState := check.Value != nil || check.Checked != nil || check.Enabled != nil
 	switch got := fmt.Sprintf("%d elements match", len(fitting)); {
-	case check.Count != nil && len(fitting) == 0 && absent(frames, got).truth == unknown:
-		return absent(frames, got)
+	case check.Count != nil && len(fitting) == 0 && absent(frames, check.Element.Name, got).truth == unknown:
+		return absent(frames, check.Element.Name, got)
 	case check.Count != nil:
 		return finding{truthOf(len(fitting) == *check.Count), got}
 	case len(found) == 0:
-		return absent(frames, "no such element shows")
+		return absent(frames, check.Element.Name, "no such element shows")
+	case check.Enabled != nil && slices.ContainsFunc(found, (*som.Element).IsDrawn):
+		return finding{unknown, "a picture does not tell whether a control is enabled"}
 	case len(found) > 1 && asksState:
 		return finding{unknown, fmt.Sprintf("%d elements match, so it is not clear which is meant", len(found))}
 	}

@@ -24,6 +24,8 @@ func (c *compiler) guardChoices() {
 		switch {
 		case d.Verb == action.Read:
 			c.guardRead(i)
+		case d.isByPicture():
+			c.guardPicture(d)
 		case c.picksControl(d):
 			c.holdToScreen(i)
 		case c.picksRow(d, i) || c.isRepeated(i):
@@ -76,6 +78,8 @@ func (c *compiler) picksControl(d *draft) bool {
 		return len(c.strangers(d.Target.Name)) == len(words)
 	case platform.RoleLink:
 		return ranks(c.wording()) || len(words) >= shortestHeadline
+	case platform.RoleText: // in a picture, a row looks like any other words
+		return d.move.At.IsDrawn() && (ranks(c.wording()) || len(words) >= shortestHeadline || number.MatchString(d.Target.Name))
 	case platform.RoleCheckbox, platform.RoleTab:
 		return ranks(c.wording())
 	}
@@ -137,7 +141,7 @@ func (c *compiler) isRepeated(at int) bool {
 	if d.entered() != "" || d.move.Before.IsKeypad() || d.Verb == action.Scroll {
 		return false
 	}
-	next := slices.IndexFunc(c.drafts[at+1:], func(later draft) bool { return later.entered() != "" || later.Action == d.Action })
+	next := slices.IndexFunc(c.drafts[at+1:], func(later draft) bool { return later.entered() != "" || later.doesSame(d.Step) })
 	return next >= 0 && c.drafts[at+1+next].entered() == ""
 }
 

@@ -113,13 +113,16 @@ func (c *compiler) stepOf(m *Move) Step {
 		}
 		s.To, isAnchored = to, isAnchored && ok && follows == "" && m.At != nil
 	}
+	s, isAnchored = c.withPicture(s, m, isAnchored)
 	switch {
-	case !isAnchored:
+	case !isAnchored || e.IsDrawn() && e.Name == "" && !isField(e) && s.Picture == nil && s.Target.Near == "":
 		return s.forModel("its target has no name of its own")
-	case len(f.Marks) == 0 && s.needsWindow() && f.Gap != "":
+	case len(f.Marks) == 0 && s.needsWindow() && f.Gap != "" && s.Picture == nil:
 		return s.forModel("the window tells nothing of what it shows")
 	}
-	s.Spell = s.Verb == action.Click && f.IsKeypad() && e.IsButton() && len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.")
+	if s.Verb == action.Click && f.IsKeypad() && !s.isByPicture() && e.IsButton() && len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.") {
+		s.Spell, s.Picture = true, nil
+	}
 	return s
 }
 
@@ -131,7 +134,7 @@ func (c *compiler) anchorFor(m *Move, e *som.Element) (action.Target, string, bo
 }
 
 func (s Step) forModel(why string) Step {
-	if isRowItself(s.Target.Role) || s.Spell {
+	if isRowItself(s.Target.Role) || s.Spell || s.isByPicture() {
 		s.Target = action.Target{}
 	}
 	return Step{Action: action.Action{Verb: s.Verb, Target: s.Target}, Place: s.Place, Follows: s.Follows, Model: why}

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,8 +49,9 @@ func (c Cue) Ready(f *som.Frame) error {
 	if err := firstUnmet(c.Before, f, nil); err != nil || c.Target.IsZero() {
 		return err
 	}
-	e, err := c.find(f, c.Target)
-	if err != nil {
+	match, err := c.find(f, c.Target)
+	e := cmp.Or(match.Element, controlAt(f, match.Point))
+	if err != nil || e == nil {
 		return err
 	}
 	if e.State.Has(platform.Disabled) && c.Verb.Acts() && c.Verb != action.Hover && c.Verb != action.Scroll {
@@ -68,14 +70,25 @@ func (c Cue) Find(_ context.Context, f *som.Frame, t action.Target) (locate.Matc
 	if t == c.Order().Target {
 		wanted = c.Target
 	}
-	e, err := c.find(f, wanted)
-	if err != nil {
-		return locate.Match{}, err
-	}
-	return locate.At(e), nil
+	return c.find(f, wanted)
 }
 
-func (c Cue) find(f *som.Frame, t action.Target) (*som.Element, error) {
+// find goes by words first, and by a picture only if nothing has them.
+func (c Cue) find(f *som.Frame, t action.Target) (locate.Match, error) {
+	if c.isByPicture() {
+		return c.findByPicture(f, nil)
+	}
+	e, err := c.findByWords(f, t)
+	switch {
+	case err == nil:
+		return locate.At(e), nil
+	case c.Picture != nil && fault.CodeOf(err) == fault.NotFound:
+		return c.findByPicture(f, err)
+	}
+	return locate.Match{}, err
+}
+
+func (c Cue) findByWords(f *som.Frame, t action.Target) (*som.Element, error) {
 	follows := ""
 	if t == c.Target {
 		follows = c.Follows
@@ -114,6 +127,9 @@ func (c Cue) isDone(f *som.Frame) bool {
 	setsTarget := slices.ContainsFunc(c.After, func(fact Fact) bool {
 		return fact.Target == c.Target && fact.Kind.isOfElement() && (fact.Kind == value) == (c.Verb != action.Click) && !hasWildcard(fact.Text)
 	})
+	if setsTarget && c.Verb != action.Click && slices.ContainsFunc(candidates(f, c.Target, c.Follows), (*som.Element).IsDrawn) {
+		return false // a picture shows only a part of a text, and that may be misread
+	}
 	return setsTarget && !strings.ContainsAny(c.Text, "\n\t") && c.Place.isInFront(f) && allHold(c.After, f, nil)
 }
 

@@ -57,6 +57,8 @@ func (l Lesson) isIdle(m Move, later []Move) bool {
 		return true
 	case m.Cue != nil || l.FollowsRefuted || m.Action.Text != "" || later[next].Action.Target.IsZero() && m.hasTakenFocus():
 		return false
+	case m.At.IsDrawn() || m.Picture != nil && later[next].Action.Target.IsZero(): // a picture does not show the focus
+		return false
 	case verb == action.Press:
 		return !strings.Contains(m.Action.Keys, "+")
 	}

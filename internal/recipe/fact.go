@@ -76,9 +76,9 @@ func (fact Fact) holds(f, was *som.Frame) bool {
 	case menu:
 		return hasPopup(f) == (fact.Text == "open")
 	case label:
-		return slices.ContainsFunc(labels(f), named(fact.Text))
+		return slices.ContainsFunc(labels(f), shownAs(f, fact.Text))
 	case row:
-		return slices.ContainsFunc(rowTexts(f), named(fact.Text))
+		return slices.ContainsFunc(rowTexts(f), shownAs(f, fact.Text))
 	case changed:
 		return hasChanged(f, was) && f.Window.ID == was.Window.ID && (fact == changedText || !hasNewWording(f, was))
 	case sameText, sameRows:
@@ -86,6 +86,16 @@ func (fact Fact) holds(f, was *som.Frame) bool {
 	}
 	found := candidates(f, fact.Target, "")
 	return len(found) == 1 && fact.holdsOf(f, found[0])
+}
+
+// shownAs is [named] that allows for how a picture is misread.
+func shownAs(f *som.Frame, pattern string) func(text string) bool {
+	isNamed := named(pattern)
+	if !f.HasDrawn() {
+		return isNamed
+	}
+	looksSo := matcher(pattern, spelling.Skeleton)
+	return func(text string) bool { return isNamed(text) || looksSo(text) }
 }
 
 var (
@@ -113,7 +123,7 @@ func (fact Fact) isNews(f, was *som.Frame) bool {
 	if texts == nil {
 		return fact.Kind == changed || !fact.holds(was, nil)
 	}
-	fits := named(fact.Text)
+	fits := shownAs(f, fact.Text)
 	fitting := func(f *som.Frame) []string {
 		return slices.DeleteFunc(texts(f), func(text string) bool { return !fits(text) })
 	}
@@ -126,7 +136,7 @@ func (fact Fact) holdsOf(f *som.Frame, e *som.Element) bool {
 		if e.Role == platform.RoleCombobox { // options are chosen in any case
 			return named(fact.Text)(e.Value)
 		}
-		return matcher(fact.Text, spelling.Plain)(e.Value) || f.IsKeypad() && sameNumber(fact.Text, e.Value)
+		return matcher(fact.Text, spelling.Plain)(e.Value) || e.IsDrawn() && shownAs(f, fact.Text)(e.Value) || f.IsKeypad() && sameNumber(fact.Text, e.Value)
 	case selected:
 		return e.State.Has(platform.Selected)
 	case focused:

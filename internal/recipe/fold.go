@@ -127,7 +127,7 @@ func (c *compiler) narrowed(readings []Step, at int, cells map[string]string) (l
 		}
 		d, bound := c.drafts[at], s.bound(cells)
 		d.Text, bound.Text = strings.TrimRight(d.Text, "\t"), strings.TrimRight(bound.Text, "\t")
-		if d.Action != bound.Action || d.Model != "" || d.Follows != bound.Follows {
+		if !d.doesSame(bound) || d.Model != "" || d.Follows != bound.Follows {
 			continue
 		}
 		if d.move == nil { // it was skipped as done

@@ -49,6 +49,9 @@ func (c *compiler) general(s Step, known map[string]string, pattern func(string)
 			facts[i].Target = c.generalTarget(facts[i].Target, false, known)
 		}
 	}
+	if len(literals(general.Target.Name)) > 1 { // it shows this run's value
+		general.Picture = nil
+	}
 	general.Steps = nil
 	for _, inner := range s.Steps {
 		general.Steps = append(general.Steps, c.general(inner, known, pattern))

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/som"
 )
 
@@ -14,6 +15,8 @@ type Move struct {
 	Before, After *som.Frame
 	// At and To are the elements of Before that it aimed at, or nil.
 	At, To *som.Element
+	// Picture, which may be nil, is how its target looked where the tree was blank.
+	Picture *album.Snap
 	// Kept is what a read has found.
 	Kept string
 	// WasAwaited is set if the model then waited, or a replay gave up waiting.
@@ -51,5 +54,8 @@ func (m Move) repeats(earlier Move) bool {
 	}
 	a, b := m.Action, earlier.Action
 	isSamePlace := m.At == nil && earlier.At == nil && a.Resembles(b) || m.At != nil && earlier.At != nil && m.At.String() == earlier.At.String()
+	if m.At.IsDrawn() && m.At.Name == "" {
+		isSamePlace = isSamePlace && m.At.Ref == earlier.At.Ref
+	}
 	return isSamePlace && a.Verb == b.Verb && a.Text == b.Text && a.Keys == b.Keys && a.Direction == b.Direction
 }

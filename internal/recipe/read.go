@@ -124,6 +124,7 @@ func (r *reader) step(n *notation.Node) (s Step) {
 		"app": r.text(&s.Place.App), "window": place(false), "dialog": place(true), "follows": r.text(&s.Follows), "same": r.text(&s.Same),
 		"spell": notation.Into(&r.Reader, &s.Spell, notation.Bool), "part": notation.Into(&r.Reader, &s.Part, notation.Bool),
 		"slow": notation.Into(&r.Reader, &s.Slow, notation.Bool), "guarded": notation.Into(&r.Reader, &s.Guarded, notation.Bool),
+		"picture": notation.Into(&r.Reader, &s.Picture, parsePicture),
 		"toggles": notation.Into(&r.Reader, &s.Toggles, notation.Bool), "before": r.facts(&s.Before), "after": r.facts(&s.After),
 	}
 	verbs := slices.DeleteFunc(notation.Verbs(), func(spec action.Spec) bool { return n.Get(string(spec.Verb)) == nil })
@@ -138,6 +139,9 @@ func (r *reader) step(n *notation.Node) (s Step) {
 	r.Map(n, "key", fields)
 	if words, err := notation.SplitCommand(s.App); err == nil { // it is a name, and no command line
 		s.App = strings.Join(words, " ")
+	}
+	if s.Picture != nil && (s.Target.IsZero() || s.Verb == action.Drag || s.Spell) {
+		r.Fail(n, errors.New("a picture needs a step with one target"))
 	}
 	if s.Origin = ""; s.Place == (Place{}) && s.needsWindow() && s.Model == "" {
 		r.Fail(n, errors.New("this step names no window"))

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/album"
 )
 
 // A Recipe is how a sentence was carried out. All its texts are templates.
@@ -34,6 +35,8 @@ type Step struct {
 	Place Place
 	// Follows is the name that comes before a target which nothing else tells from its namesakes.
 	Follows string
+	// Picture, which may be nil, finds a target that was drawn, if its words do not.
+	Picture *album.Snap
 	// Spell clicks the key for each character of the target's name.
 	Spell bool
 	// Part has a read keep only what the wildcard in its target's name stands for.

@@ -48,6 +48,9 @@ func (c Cue) resembles(m Move) bool {
 	enters := func(v action.Verb) bool { return v == action.Type || v == action.SetValue || v == action.Select }
 	order, e := c.Order(), m.aimedAt()
 	isSameTarget := c.Target.IsZero() && m.At == nil || e != nil && slices.Contains(candidates(m.Before, c.Target, c.Follows), e)
+	if c.isByPicture() {
+		isSameTarget = samePicture(c.Picture, m.Picture)
+	}
 	switch {
 	case c.needsWindow() && c.Place != (Place{}) && !c.Place.isInFront(m.Before):
 		return false

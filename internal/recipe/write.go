@@ -127,6 +127,9 @@ func (w *writer) step(s Step, app string) {
 		w.line("%s: %s", s.Verb, notation.FormatAction(s.Action))
 	}
 	w.text("follows", s.Follows)
+	if s.Picture != nil {
+		w.text("picture", formatPicture(s.Picture))
+	}
 	w.flag("spell", s.Spell)
 	w.flag("part", s.Part)
 	w.flag("toggles", s.Toggles)

@@ -17,10 +17,14 @@ import (
 )
 
 // Matching returns the visible elements that a description fits. A control
-// with its label, or with its own child, counts once.
+// with its label, or with its own child, counts once. A name that was read from the picture may have l for I, and the like.
 func Matching(f *som.Frame, t action.Target) []*som.Element {
 	wanted := spelling.Key(t.Name)
-	return matching(f, t, func(name string) bool { return name == wanted })
+	if found := matching(f, t, func(name string) bool { return name == wanted }); len(found) > 0 || !f.HasDrawn() {
+		return found
+	}
+	alike := matching(f, t, func(name string) bool { return spelling.LookAlike(name, wanted) })
+	return slices.DeleteFunc(alike, func(e *som.Element) bool { return !e.IsDrawn() })
 }
 
 // Loosely forgives a slip in a name, or a role written after it. It is for
