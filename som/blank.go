@@ -68,10 +68,16 @@ func (f *Frame) addDrawn(e Element, in *Blank) {
 
 // told returns the parts of a window that the tree accounts for.
 func (f *Frame) told(w platform.Window) (parts []image.Rectangle) {
+	holdsCanvas := map[*Element]bool{}
+	for _, canvas := range f.Where(func(e *Element) bool { return e.State.Has(platform.Canvas) }) {
+		for around := range f.Outwards(canvas) {
+			holdsCanvas[around] = true
+		}
+	}
 	for i := range f.Elements {
 		e := &f.Elements[i]
 		isContainer := e.Role == platform.RoleWindow || e.Role == platform.RoleGroup || e.Role == platform.RoleDocument && !f.isLeaf(i)
-		if e.Window == w.ID && e.Visible() && !isContainer && !e.State.Has(platform.Canvas) {
+		if e.Window == w.ID && e.Visible() && !isContainer && !holdsCanvas[e] {
 			parts = append(parts, e.Bounds)
 		}
 	}
