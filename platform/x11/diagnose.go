@@ -43,7 +43,7 @@ func (d *Desktop) CheckInput(ctx context.Context) error {
 	}
 
 	layout, err := readKeymap(d.x)
-	shift := layout.keysFor[keysyms["shift"]]
+	shift := layout.keysFor[keysymOf("shift")]
 	if err != nil || shift == nil {
 		return ignored("keys")
 	}

@@ -34,7 +34,7 @@ const (
 // A stroke is symbols that are held together.
 type stroke []xproto.Keysym
 
-func (s stroke) movesOn() bool { return s[0] == keysyms["tab"] || s[0] == keysyms["enter"] }
+func (s stroke) movesOn() bool { return s[0] == keysymOf("tab") || s[0] == keysymOf("enter") }
 
 // Press implements [platform.Input].
 func (d *Desktop) Press(ctx context.Context, w platform.Window, chord platform.Chord) error {
@@ -146,7 +146,7 @@ func (d *Desktop) liftLocks(strokes []stroke) error {
 		return d.gone(err)
 	}
 	lifted := xconn.Locks{Modifiers: locks.Modifiers &^ (xproto.ModMaskLock | xproto.ModMaskShift)}
-	if lifted != locks && !slices.Contains(slices.Concat(strokes...), keysyms["capslock"]) {
+	if lifted != locks && !slices.Contains(slices.Concat(strokes...), keysymOf("capslock")) {
 		d.ledger.note(func(owed *debts) { owed.Locks = &locks })
 		d.x.SetLocks(lifted)
 	}
