@@ -25,6 +25,10 @@ type Options struct {
 	Private bool
 	// Address rejoins a private desktop that stands by its [Lease].
 	Address string
+	// VNC is the HOST:PORT of a VNC server, whose screen is then the desktop. It goes with none of Private, Address, Size and Monitor.
+	VNC string
+	// VNCPassword is that server's, if it wants one.
+	VNCPassword string
 	// Size is the screen of a private desktop. The default is 1280 by 800.
 	Size image.Point
 	// Monitor is one monitor's name, or its number from 1. The default is all of them.
@@ -57,6 +61,9 @@ func Lease(address string, life time.Duration) error { return lease(address, lif
 func Open(ctx context.Context, options Options) (Desktop, error) {
 	if options.Env == nil {
 		options.Env = os.Environ()
+	}
+	if options.VNC != "" {
+		return openVNC(ctx, options)
 	}
 	if options.Size == (image.Point{}) {
 		options.Size = image.Pt(1280, 800)

@@ -1,0 +1,117 @@
+//go:build linux
+
+package vnc_test
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/vnc"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantFault looks for words in the message, the evidence and the hint.
+func wantFault(t *testing.T, err error, code fault.Code, words ...string) {
+	t.Helper()
+	if fault.CodeOf(err) != code {
+		t.Fatalf("got %v (%s), want %s", err, fault.CodeOf(err), code)
+	}
+	e := fault.From(err)
+	for _, word := range words {
+		if said := strings.Join(append(e.Evidence, e.Message, e.Hint), "\n"); !strings.Contains(said, word) {
+			t.Errorf("%q lacks %q", said, word)
+		}
+	}
+}
+
+func configFor(t *testing.T, address, password string) vnc.Config {
+	return vnc.Config{Address: address, Password: password, Env: platform.Env{"RUN_TASK_HOME=" + t.TempDir()}}
+}
+
+func open(t *testing.T, config vnc.Config) *vnc.Desktop {
+	t.Helper()
+	d, err := vnc.Open(t.Context(), config)
+	must(t, err)
+	t.Cleanup(func() { _ = d.Close() })
+	return d
+}
+
+func windowOf(t *testing.T, d platform.Desktop) platform.Window {
+	t.Helper()
+	windows, err := d.Windows(t.Context())
+	if must(t, err); len(windows) != 1 {
+		t.Fatalf("got %d windows", len(windows))
+	}
+	return windows[0]
+}
+
+func isClosed(event <-chan struct{}) bool {
+	select {
+	case <-event:
+		return true
+	default:
+		return false
+	}
+}
+
+// awaitFocus waits until a window with this title shows, and has the keyboard.
+func awaitFocus(t *testing.T, server *desktest.VNC, title string) {
+	t.Helper()
+	desktest.Eventually(t, title+" has the keyboard", func() bool {
+		return strings.Contains(server.Run(t, "sh", "-c", "xdotool getwindowfocus getwindowname || true"), title)
+	})
+}
+
+// A witness is xev, in a window that covers the top left of the screen.
+type witness struct {
+	log  string
+	told int
+}
+
+func startWitness(t *testing.T, server *desktest.VNC) *witness {
+	w := &witness{log: desktest.File(t, "events", "")}
+	server.Start(t, "sh", "-c", `exec stdbuf -oL xev -geometry 600x400+0+0 -event keyboard -event button >"$0"`, w.log)
+	awaitFocus(t, server, "Event Tester")
+	return w
+}
+
+var xevEvent = regexp.MustCompile(`(?:Key|Button)(Press|Release) event.*\n.*root:\((\d+,\d+)\).*\n.*(?:keysym \w+, (\w+)|button (\d+))`)
+
+// want compares the events since the last call: "+a" and "-a" for a key, and "+1@5,5" for a button.
+func (w *witness) want(t *testing.T, want string) {
+	t.Helper()
+	var got []string
+	defer func() {
+		if t.Helper(); strings.Join(got, " ") != want {
+			t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
+		}
+	}()
+	desktest.Eventually(t, "xev has had the events", func() bool {
+		got = w.events()[w.told:]
+		return len(got) >= len(strings.Fields(want))
+	})
+	w.told += len(got)
+}
+
+func (w *witness) events() (events []string) {
+	text, _ := os.ReadFile(w.log)
+	for _, e := range xevEvent.FindAllStringSubmatch(string(text), -1) {
+		what := e[3]
+		if what == "" {
+			what = e[4] + "@" + e[2]
+		}
+		events = append(events, map[string]string{"Press": "+", "Release": "-"}[e[1]]+what)
+	}
+	return events
+}
