@@ -35,6 +35,7 @@ test-full:
 	GOOS=windows go build -o /dev/null ./cmd/run-task
 	GOOS=darwin go build -o /dev/null ./cmd/run-task
 	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 60m ./...
+	go test -run '^$$' -fuzz FuzzDecoder -fuzztime 60s -fuzzminimizetime 2s ./platform/vnc/internal/rfb
 
 bench: build
 	@scripts/install.sh test

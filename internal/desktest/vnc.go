@@ -92,6 +92,15 @@ func (v *VNC) Start(t testing.TB, args ...string) {
 	startUntilCleanup(t, v.command(args...))
 }
 
+// AwaitFocus waits until a window with these words in its title has the keyboard.
+func (v *VNC) AwaitFocus(t testing.TB, title string) {
+	t.Helper()
+	Eventually(t, title+" has the keyboard", func() bool {
+		focused, _ := v.command("xdotool", "getwindowfocus", "getwindowname").Output() // it fails while none has
+		return strings.Contains(string(focused), title)
+	})
+}
+
 // Run runs a tool such as xdotool on the server's display, and returns what it printed.
 func (v *VNC) Run(t testing.TB, args ...string) string {
 	t.Helper()

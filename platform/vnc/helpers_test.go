@@ -65,14 +65,6 @@ func isClosed(event <-chan struct{}) bool {
 	}
 }
 
-// awaitFocus waits until a window with this title shows, and has the keyboard.
-func awaitFocus(t *testing.T, server *desktest.VNC, title string) {
-	t.Helper()
-	desktest.Eventually(t, title+" has the keyboard", func() bool {
-		return strings.Contains(server.Run(t, "sh", "-c", "xdotool getwindowfocus getwindowname || true"), title)
-	})
-}
-
 // A witness is xev, in a window that covers the top left of the screen.
 type witness struct {
 	log  string
@@ -82,7 +74,7 @@ type witness struct {
 func startWitness(t *testing.T, server *desktest.VNC) *witness {
 	w := &witness{log: desktest.File(t, "events", "")}
 	server.Start(t, "sh", "-c", `exec stdbuf -oL xev -geometry 600x400+0+0 -event keyboard -event button >"$0"`, w.log)
-	awaitFocus(t, server, "Event Tester")
+	server.AwaitFocus(t, "Event Tester")
 	return w
 }
 

@@ -70,7 +70,7 @@ func TestTypingIsExact(t *testing.T) {
 	ctx, server, file := t.Context(), desktest.StartVNC(t), desktest.File(t, "note.txt", "")
 	d := server.Open(t)
 	server.Start(t, "mousepad", "--disable-server", file)
-	awaitFocus(t, server, "note.txt")
+	server.AwaitFocus(t, "note.txt")
 	server.Run(t, "xdotool", "key", "Caps_Lock")
 
 	const text = "一 The Quick brown fox: `1234567890-=[]\\;',./ ~!@#$%^&*()_+{}|\"<>?\n\tÉté, 你好世界 こん 한글 Жя 🙂\n"

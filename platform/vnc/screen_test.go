@@ -39,7 +39,7 @@ func TestTheScreenIsOneWindowWithTheServersPixels(t *testing.T) {
 	t.Parallel()
 	ctx, server := t.Context(), desktest.StartVNC(t)
 	server.Start(t, "galculator")
-	awaitFocus(t, server, "galculator")
+	server.AwaitFocus(t, "galculator")
 	d := server.Open(t)
 	w, screen := windowOf(t, d), image.Rect(0, 0, 1280, 800)
 	if want := (platform.Window{ID: 1, Title: "Far away", App: "VNC", Bounds: screen, Outer: screen, Active: true, Trusted: true}); w != want {
