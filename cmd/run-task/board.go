@@ -52,7 +52,7 @@ func (o *jobOptions) specOf(base loop.Task) jobs.Spec {
 	return jobs.Spec{
 		Launch: base.Launch, Windows: base.Windows, Exclude: base.Exclude, Dir: dir, Limits: base.Limits, Allow: base.Allow,
 		Confirm: base.Confirm, DryRun: o.dryRun, Replay: base.Replay, KeyDelay: o.KeyDelay,
-		Private: o.display() == "", Screen: [2]int{o.desktop.Size.X, o.desktop.Size.Y}, Monitor: o.desktop.Monitor,
+		VNC: o.desktop.VNC, Private: !o.hasOwnDesktop(), Screen: [2]int{o.desktop.Size.X, o.desktop.Size.Y}, Monitor: o.desktop.Monitor,
 		MayRestart: o.restart, Keep: o.keep, Patience: o.patience,
 	}
 }
@@ -64,10 +64,13 @@ func (o *jobOptions) display() string {
 	return os.Getenv("DISPLAY")
 }
 
+// hasOwnDesktop reports whether a job has anywhere to run but a private desktop.
+func (o *jobOptions) hasOwnDesktop() bool { return o.desktop.VNC != "" || o.display() != "" }
+
 func (o *jobOptions) databaseURL() string { return cmp.Or(o.database, os.Getenv("RUN_TASK_DATABASE")) }
 
 func (o *jobOptions) boardOptions() jobs.Options {
-	return jobs.Options{Home: o.home, Database: o.databaseURL(), Display: o.display(), Secret: os.Getenv}
+	return jobs.Options{Home: o.home, Database: o.databaseURL(), Display: o.display(), VNC: o.desktop.VNC, Secret: os.Getenv}
 }
 
 // openHiring opens the board for a process that has no worker of its own.

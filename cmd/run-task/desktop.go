@@ -21,10 +21,17 @@ func newDesktopCommand() *cobra.Command {
 		Use:   "desktop -- CMD...",
 		Short: "Run a command on a private desktop, which is removed afterwards",
 		Args:  cobra.MinimumNArgs(1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return runOnDesktop(cmd.Context(), o.desktop, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.desktop.VNC != "" {
+				return fault.New(fault.Usage, "a command cannot be run over VNC").WithHint("run it on the remote machine, or leave out --vnc")
+			}
+			return runOnDesktop(cmd.Context(), o.desktop, args)
+		},
 	}
 	command.Flags().SetInterspersed(false)
 	o.addSizeFlag(command.Flags())
+	o.addVNCFlag(command.Flags())
+	command.Flag("vnc").Hidden = true
 	return command
 }
 

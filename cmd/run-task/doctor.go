@@ -67,6 +67,11 @@ func (c *checkup) desktop(ctx context.Context, o options) {
 	}
 	defer c.out.close(d)
 	_, err = d.Capture(ctx, d.Bounds())
+	if address := o.desktop.VNC; address != "" {
+		c.report("desktop", fmt.Sprintf("VNC server %s, %dx%d, can be captured; it has pixels and no tree", address, d.Bounds().Dx(), d.Bounds().Dy()), err)
+		c.report("input", "the server reads our input, but would not say if it only let us watch", d.CheckInput(ctx))
+		return
+	}
 	c.report("desktop", fmt.Sprintf("display %s, %dx%d, can be captured", d.Env().Get("DISPLAY"), d.Bounds().Dx(), d.Bounds().Dy()), err)
 	c.report("tree", "the accessibility bus answers"+frontWindowNote(ctx, workspace.New(d, o.Exclude)), d.CheckAccessibility(ctx))
 	c.report("input", "the pointer and the keys obey", d.CheckInput(ctx))

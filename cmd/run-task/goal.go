@@ -131,6 +131,8 @@ func (c *goalCommand) validateFlags(paths []string) error {
 		return fault.New(fault.Usage, "--retries is from 0 to %d", maxRetries)
 	case r.Unsure != "" && r.Unsure != goal.EnterAgain && r.Unsure != goal.CountDone:
 		return fault.New(fault.Usage, "--unsure is %s or %s", goal.EnterAgain, goal.CountDone)
+	case r.Parallel > 1 && c.desktop.VNC != "":
+		return fault.New(fault.Usage, "--vnc has one screen, and so takes one goal at a time").WithHint("leave out --parallel")
 	case r.Parallel > 1 && c.confirm:
 		return fault.New(fault.Usage, "--confirm needs one goal at a time").WithHint("leave out --parallel")
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"run-task": m
 //	model FILE              serves a scripted model at $URL, with a reply for each line; "hang" never answers
 //	refuser STATUS BODY     serves that one error at $URL
 //	ollama [MODEL]          serves a stand-in for Ollama at $OLLAMA_HOST, whose model passes the exam
+//	vnc APP...              serves a display with that app at $VNC, and sets its password
 //	await FILE              waits until the file exists
 func TestScripts(t *testing.T) {
 	nothing := httptest.NewServer(http.NotFoundHandler())
@@ -57,6 +59,13 @@ func TestScripts(t *testing.T) {
 			},
 			"ollama": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Setenv("OLLAMA_HOST", serve(ts, newFakeOllama(args)))
+			},
+			"vnc": func(ts *testscript.TestScript, _ bool, args []string) {
+				server := desktest.StartVNC(t)
+				server.Start(t, args...)
+				server.AwaitFocus(t, filepath.Base(args[len(args)-1]))
+				ts.Setenv("VNC", server.Address)
+				ts.Setenv("RUN_TASK_VNC_PASSWORD", server.Password)
 			},
 			"await": func(ts *testscript.TestScript, _ bool, args []string) {
 				desktest.Eventually(t, args[0]+" exists", func() bool {

@@ -48,6 +48,7 @@ func (o *options) addDesktopFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.desktop.Private, "headless", false, "use a private desktop, which is removed afterwards")
 	o.addSizeFlag(flags)
 	flags.StringVar(&o.desktop.Monitor, "monitor", "", "keep to the monitor with this number or `name`")
+	o.addVNCFlag(flags)
 }
 
 func (o *options) addWindowFlags(flags *pflag.FlagSet) {
@@ -69,6 +70,7 @@ func (o *options) load() (err error) {
 	file, err := settings.Load(settings.Path(o.home))
 	o.Settings = o.Over(settings.FromEnv(os.Getenv)).Over(file)
 	o.desktop.KeyDelay, o.desktop.Aliases = o.KeyDelay, o.Aliases
+	err = cmp.Or(err, o.loadVNC())
 	if err == nil && (o.PictureBytes < 0 || o.ContextTokens < 0) {
 		return fault.New(fault.Usage, "a size cannot be negative")
 	}

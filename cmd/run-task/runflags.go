@@ -94,7 +94,7 @@ func mayBeValue(name string) bool {
 func (o *runOptions) hideFromApps(secrets []string) { o.desktop.Env = withoutOurs(secrets) }
 
 func withoutOurs(secrets []string) platform.Env {
-	return platform.Env(os.Environ()).With(slices.Concat(secrets, []string{"RUN_TASK_API_KEY", "VISION_API_KEY", "RUN_TASK_TOKEN", "RUN_TASK_DATABASE"})...)
+	return platform.Env(os.Environ()).With(slices.Concat(secrets, []string{"RUN_TASK_API_KEY", "VISION_API_KEY", "RUN_TASK_TOKEN", "RUN_TASK_DATABASE", vncPasswordVariable})...)
 }
 
 // agent returns one that tells out of its progress and asks there, unless out is nil.

@@ -61,7 +61,7 @@ func (c *serveCommand) run(ctx context.Context, out *console) (err error) {
 	defer c.pruneHourly(ctx, out)()
 	tools := mcp.Handler(mcp.NewServer(desk.Desk, version(), out.failure))
 	server := &http.Server{
-		Handler:           web.New(web.Config{Access: c.access, Tools: tools, Board: board, HasOwnDesktop: c.display() != ""}),
+		Handler:           web.New(web.Config{Access: c.access, Tools: tools, Board: board, HasOwnDesktop: c.hasOwnDesktop()}),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 	}

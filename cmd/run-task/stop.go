@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -18,18 +19,22 @@ import (
 )
 
 func newStopCommand(out *console) *cobra.Command {
-	return &cobra.Command{
+	var o options
+	command := &cobra.Command{
 		Use:   "stop",
 		Short: "Stop the run on this desktop, your other runs and jobs, and other agents' tools",
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			// Neither way waits for the other: a display may be frozen, and a killed run never answers.
 			onDisplay, inHome := make(chan halted, 1), halted{}
-			go func() { onDisplay <- stopDisplay(cmd.Context()) }()
+			go func() { onDisplay <- o.stopDisplay(cmd.Context()) }()
 			if dir, err := home.Dir(os.Getenv); err == nil {
 				inHome = stopHome(cmd.Context(), out, dir)
 			}
 			display := <-onDisplay
+			if display.unreached != nil {
+				out.notice(display.unreached.Error())
+			}
 			stopped := slices.Compact(slices.Sorted(slices.Values(append(inHome.runs, display.runs...))))
 			for _, description := range stopped {
 				out.say("stopped %s", excerpt.Line(description))
@@ -44,6 +49,8 @@ func newStopCommand(out *console) *cobra.Command {
 			}
 		},
 	}
+	o.addVNCFlag(command.Flags())
+	return command
 }
 
 const allTools = "the tools of other agents"
@@ -52,6 +59,8 @@ const allTools = "the tools of other agents"
 type halted struct {
 	runs  []string
 	tools bool
+	// unreached says why a desktop that the person has named could not be asked.
+	unreached error
 }
 
 func stopHome(ctx context.Context, out *console, dir string) halted {
@@ -60,7 +69,7 @@ func stopHome(ctx context.Context, out *console, dir string) halted {
 		out.notice(err.Error())
 	}
 	queued := cancelJobs(ctx, out, dir) // first, or they would take the place of those that are stopped
-	return halted{append(queued, running.StopAll(dir)...), wereInUse && err == nil}
+	return halted{runs: append(queued, running.StopAll(dir)...), tools: wereInUse && err == nil}
 }
 
 // cancelJobs cancels this machine's own, and not a fleet's. It returns what to call them.
@@ -85,10 +94,10 @@ func cancelJobs(ctx context.Context, out *console, dir string) (tasks []string) 
 }
 
 // stopDisplay stops the run on our display, whoever's it is, and the tools there.
-func stopDisplay(ctx context.Context) (h halted) {
-	d, err := desktop.Open(ctx, desktop.Options{})
-	if err != nil {
-		return h
+func (o *options) stopDisplay(ctx context.Context) (h halted) {
+	d, err := o.openIfThere(ctx)
+	if d == nil {
+		return halted{unreached: err}
 	}
 	defer d.Close()
 	h.tools = tools.StopOn(d) == nil
@@ -98,8 +107,21 @@ func stopDisplay(ctx context.Context) (h halted) {
 	return h
 }
 
+// openIfThere reads no config file, whose mistakes must not stand in the way of a stop. To have no display is no error, unless one was named.
+func (o *options) openIfThere(ctx context.Context) (desktop.Desktop, error) {
+	if err := o.loadVNC(); err != nil {
+		return nil, err
+	}
+	d, err := desktop.Open(ctx, o.desktop)
+	if o.desktop.VNC == "" {
+		return d, nil
+	}
+	return d, err
+}
+
 func newResumeCommand(out *console) *cobra.Command {
-	return &cobra.Command{
+	var o options
+	command := &cobra.Command{
 		Use:   "resume",
 		Short: "Let other agents' tools work again, after you have stopped them",
 		Args:  cobra.NoArgs,
@@ -108,14 +130,17 @@ func newResumeCommand(out *console) *cobra.Command {
 			if err == nil {
 				err = tools.ResumeIn(dir)
 			}
-			if d, noDisplay := desktop.Open(cmd.Context(), desktop.Options{}); noDisplay == nil {
+			d, unreached := o.openIfThere(cmd.Context())
+			if d != nil {
 				defer d.Close()
 				_ = tools.ResumeOn(d) // a display that is gone has no tools
 			}
-			if err == nil {
+			if err = cmp.Or(err, unreached); err == nil {
 				out.say("%s may work", allTools)
 			}
 			return err
 		},
 	}
+	o.addVNCFlag(command.Flags())
+	return command
 }

@@ -42,6 +42,7 @@ func newWorkerCommand(out *console) *cobra.Command {
 	c.addDatabaseFlag(flags)
 	c.addDesktopFlags(flags)
 	flags.Lookup("headless").Usage = "take no job for the desktop in DISPLAY"
+	flags.Lookup("vnc").Usage = "take the jobs for this VNC server, in place of those for DISPLAY"
 	c.addSightFlags(flags)
 	c.addPolicyFlags(flags)
 	flags.BoolVar(&c.noReplay, "no-replay", false, "use no recipe, word or hint of earlier runs")
@@ -64,16 +65,16 @@ func describeJobLimits(flags *pflag.FlagSet) {
 }
 
 func (c *workerCommand) run(ctx context.Context, out *console) error {
-	offer := jobs.Offer{Desktops: c.desktops, Secrets: c.secrets}
+	offer := jobs.Offer{Desktops: c.desktops, Secrets: c.secrets, VNC: c.desktop.VNC}
 	if c.hired != "" && json.Unmarshal([]byte(c.hired), &offer) != nil {
 		return fault.New(fault.Usage, "--hired is for run-task's own use")
 	}
-	c.secrets = offer.Secrets
+	c.secrets, c.desktop.VNC = offer.Secrets, offer.VNC
 	base, err := c.baseTask()
 	if err != nil {
 		return err
 	}
-	if offer.Desktops == 0 && c.display() == "" {
+	if offer.Desktops == 0 && !c.hasOwnDesktop() {
 		return fault.New(fault.Usage, "with no private desktop and no display, a worker has nothing to work on")
 	}
 	if offer.IsHired { // each job has the config file's grants as they were when it was handed over

@@ -27,6 +27,8 @@ type Options struct {
 	Database string
 	// Display names the person's own desktop, if there is one.
 	Display string
+	// VNC is the address of a server whose screen stands in Display's place.
+	VNC string
 	// Secret, which may be nil, gives the value of a secret that this process has, so that it is never stored.
 	Secret func(name string) string
 
@@ -86,22 +88,28 @@ const idLength = 12
 
 func newID() string { return strings.ToLower(rand.Text()[:idLength]) }
 
-// A place is a kind of desktop, and the name of its queue: any private one, or one display of one machine.
+// A place is a kind of desktop, and the name of its queue: any private one, or one display or VNC server of one machine.
 type place string
 
 const private place = "private"
 
 // ownDisplay is empty where there is none.
-func (b *Board) ownDisplay() place {
-	if b.options.Display == "" {
+func (b *Board) ownDisplay() place { return b.displayOr(b.options.VNC) }
+
+// displayOr returns the place of a VNC server, if one is named. An address may mean another server on another machine.
+func (b *Board) displayOr(vnc string) place {
+	switch {
+	case vnc != "":
+		return place("vnc-" + digest(b.machine, vnc))
+	case b.options.Display == "":
 		return ""
 	}
 	return place("display-" + digest(b.machine, strings.TrimSuffix(b.options.Display, ".0")))
 }
 
-func (b *Board) placeFor(isPrivate bool) place {
-	if isPrivate || b.ownDisplay() == "" {
+func (b *Board) placeFor(isPrivate bool, vnc string) place {
+	if isPrivate || b.displayOr(vnc) == "" {
 		return private
 	}
-	return b.ownDisplay()
+	return b.displayOr(vnc)
 }

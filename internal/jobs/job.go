@@ -36,7 +36,8 @@ type job struct {
 	Submitted time.Time `json:"submitted"`
 	Place     place     `json:"place"`
 	Secrets   []string  `json:"secrets,omitempty"`
-	// IsGoal, MayRestart and Keep are the spec's.
+	// VNC, IsGoal, MayRestart and Keep are the spec's.
+	VNC        string        `json:"vnc,omitempty"`
 	IsGoal     bool          `json:"is_goal,omitempty"`
 	MayRestart bool          `json:"may_restart,omitempty"`
 	Keep       time.Duration `json:"keep_ns"`

@@ -30,6 +30,9 @@ type Offer struct {
 	// Profile is that of the process which hired it.
 	Profile string `json:"profile,omitempty"`
 
+	// VNC is the server that a hired worker is to take the jobs of.
+	VNC string `json:"vnc,omitempty"`
+
 	// The board fills in the rest.
 	Machine string `json:"machine"`
 	Display place  `json:"display,omitempty"`

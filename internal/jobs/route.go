@@ -41,8 +41,8 @@ func (b *Board) keepsToItself(p place) bool {
 	return own != nil && own.IsExclusive && own.serves(p) && !b.isFleets(p)
 }
 
-func (b *Board) mayHire(p place) bool {
-	return b.options.Hire != nil && !b.isFleets(p) && (p == private || p == b.ownDisplay())
+func (b *Board) mayHire(p place, vnc string) bool {
+	return b.options.Hire != nil && !b.isFleets(p) && (p == private || p == b.displayOr(vnc))
 }
 
 // route finds a queued job its worker or its ticket, and hires a worker if it must. The transaction must be alone.
@@ -67,7 +67,7 @@ func (c change) route(ctx context.Context) error {
 		c.Worker = b.own.Load().ID
 		return nil
 	case c.Desktop == "" && slices.ContainsFunc(fit, func(o Offer) bool { return !o.IsHired && !o.IsExclusive }):
-	case b.mayHire(c.Place) && hasSecrets:
+	case b.mayHire(c.Place, c.VNC) && hasSecrets:
 		return c.hire(ctx, live)
 	case len(c.Secrets) > 0 && !hasSecrets:
 		return fault.New(fault.Usage, "the job needs the secret %s, which is not set here, and no worker has it", strings.Join(c.Secrets, ", ")).
@@ -105,7 +105,8 @@ func (c change) hire(ctx context.Context, live []Offer) error {
 	}
 	if i < 0 {
 		fresh := Offer{
-			ID: newID(), Desktops: hiredDesktops, Secrets: c.Secrets, IsHired: true, Profile: b.options.Profile, Machine: b.machine, Display: b.ownDisplay(),
+			ID: newID(), Desktops: hiredDesktops, Secrets: c.Secrets, IsHired: true, Profile: b.options.Profile, Machine: b.machine,
+			VNC: c.VNC, Display: b.displayOr(c.VNC),
 			// Two that differ must not take each other's jobs.
 			IsExclusive: len(c.Secrets) > 0 || b.db.isShared || slices.ContainsFunc(hired, func(o Offer) bool { return !o.IsExclusive }),
 		}
@@ -131,7 +132,7 @@ func (c change) hire(ctx context.Context, live []Offer) error {
 func (b *Board) rehire(ctx context.Context, j *job) error {
 	isNeeded := func(q querier, j *job) (live []Offer, _ bool, err error) {
 		_, hasSecrets := b.secretsOf(j.Secrets)
-		if !j.IsHired || j.State.HasEnded() || j.Worker != "" || !b.mayHire(j.Place) || !hasSecrets {
+		if !j.IsHired || j.State.HasEnded() || j.Worker != "" || !b.mayHire(j.Place, j.VNC) || !hasSecrets {
 			return nil, false, nil
 		}
 		live, err = b.liveWorkers(ctx, q)

@@ -57,6 +57,8 @@ type Spec struct {
 	Model   Model    `json:"model,omitzero"`
 
 	Private bool `json:"private,omitempty"`
+	// VNC is the address of the server to work on, unless Private is set. The worker has the password.
+	VNC string `json:"vnc,omitempty"`
 	// Screen is the width and height of a private desktop, or zero for the worker's.
 	Screen     [2]int        `json:"screen,omitzero"`
 	Monitor    string        `json:"monitor,omitempty"`
@@ -145,6 +147,7 @@ func (s Spec) checkWithin(bounds Spec) error {
 		{!isAmong(s.Secrets, bounds.Secrets), "secrets"},
 		{!isAmong(bounds.Exclude, s.Exclude), "sight of excluded windows"},
 		{bounds.Private && !s.Private, "the person's own desktop"},
+		{!s.Private && s.VNC != bounds.VNC, "another machine's desktop"},
 		{bounds.Confirm && !s.Confirm || bounds.DryRun && !s.DryRun, "leave to act unasked"},
 	} {
 		if excess.is {

@@ -13,7 +13,11 @@ func (b *Board) Submit(ctx context.Context, spec Spec, mayQueue bool) (Brief, er
 	if err := spec.Validate(); err != nil {
 		return Brief{}, err
 	}
-	if spec.Private = b.placeFor(spec.Private) == private; spec.Private && spec.Goal == nil && spec.Open == "" && len(spec.Launch) == 0 {
+	where := b.placeFor(spec.Private, spec.VNC)
+	if where == private {
+		spec.Private, spec.VNC = true, ""
+	}
+	if spec.Private && spec.Goal == nil && spec.Open == "" && len(spec.Launch) == 0 {
 		return Brief{}, fault.New(fault.Usage, "a private desktop starts empty, and no app to launch is named").WithHint("name one with --launch, or in a tool with launch")
 	}
 	veil, err := b.veilOf(spec.Secrets)
@@ -25,7 +29,7 @@ func (b *Board) Submit(ctx context.Context, spec Spec, mayQueue bool) (Brief, er
 	}
 	now := b.db.now()
 	j := &job{
-		ID: newID(), Title: spec.title(), Submitted: now, Place: b.placeFor(spec.Private), Secrets: spec.Secrets,
+		ID: newID(), Title: spec.title(), Submitted: now, Place: where, VNC: spec.VNC, Secrets: spec.Secrets,
 		MayRestart: spec.MayRestart, Keep: spec.Keep, IsGoal: spec.Goal != nil, State: Queued, Order: order{Given: now, IsChecked: true},
 	}
 	if err := b.bury(ctx); err != nil { // a dead worker's jobs may be long past resuming, and take up no desktop
@@ -66,7 +70,7 @@ func (b *Board) admit(ctx context.Context, tx *sql.Tx, p place, mayQueue bool) e
 
 // IsBusy reports whether a job would have to queue.
 func (b *Board) IsBusy(ctx context.Context, isPrivate bool) (bool, error) {
-	err := b.checkRoom(ctx, b.db, b.placeFor(isPrivate))
+	err := b.checkRoom(ctx, b.db, b.placeFor(isPrivate, b.options.VNC))
 	if fault.CodeOf(err) == fault.Busy {
 		return true, nil
 	}
@@ -96,7 +100,7 @@ func (b *Board) checkRoom(ctx context.Context, q querier, p place) error {
 		})
 	}
 	switch {
-	case len(occupants) < desktops, desktops == 0 && b.mayHire(p):
+	case len(occupants) < desktops, desktops == 0 && b.mayHire(p, ""):
 		return nil
 	case desktops == 0:
 		return fault.New(fault.Busy, "no worker offers a private desktop").WithHint("start one: run-task worker --desktops 1")

@@ -142,7 +142,7 @@ func (t *turn) takeUp() (mayGoOn bool, err error) {
 // openDesktop fails as interrupted where a crash has taken the job's desktop.
 func (t *turn) openDesktop() (desktop.Desktop, error) {
 	j, options := t.job(), t.Desktop
-	options.Private, options.Address = j.Place == private, j.Desktop
+	options.Private, options.Address, options.VNC = j.Place == private, j.Desktop, j.VNC
 	if size := image.Pt(t.spec.Screen[0], t.spec.Screen[1]); size != (image.Point{}) {
 		options.Size = size
 	}

@@ -60,7 +60,7 @@ func (t *trusting) Windows(ctx context.Context) ([]platform.Window, error) {
 		if _, isJudged := t.verdicts[appOf(w)]; !isJudged && !t.all {
 			t.verdicts[appOf(w)] = t.judge(w, windows)
 		}
-		windows[i].Trusted = t.all || t.verdicts[appOf(w)]
+		windows[i].Trusted = w.Trusted || t.all || t.verdicts[appOf(w)]
 	}
 	if err == nil { // ids come round again
 		maps.DeleteFunc(t.verdicts, func(a app, _ bool) bool { return !a.isAmong(windows) })

@@ -25,6 +25,7 @@ class Desktop(Tools, JobTools):
 
     Args:
         binary: the program; by default `RUN_TASK_BIN`, and then `run-task` on the `PATH`.
+        vnc: the `HOST:PORT` of a VNC server to drive in its place. Its password is `RUN_TASK_VNC_PASSWORD`, which may be in `env`.
         launch: an app's name or command line, or several. They start at the first call.
         windows: the title of an open window to work in, or several.
         allow: what needs no approval, such as `app:Mousepad` or `control:Delete`.
@@ -41,6 +42,7 @@ class Desktop(Tools, JobTools):
         self,
         *,
         binary: str | os.PathLike[str] | None = None,
+        vnc: str | None = None,
         launch: str | Sequence[str] = (),
         windows: str | Sequence[str] = (),
         allow: str | Sequence[str] = (),
@@ -57,6 +59,7 @@ class Desktop(Tools, JobTools):
         super().__init__()
         secrets = secrets or {}
         values = {
+            "vnc": vnc,
             "launch": launch,
             "window": windows,
             "allow": allow,
