@@ -4,10 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"image"
+	"math"
+	"slices"
+	"sync"
 )
 
 // reach is how far from its old place [Scene.Near] looks for a crop, in pixels.
 const reach = 32
+
+// smear is how far apart two matches may be and yet be one, as soft edges fit at more than one offset.
+const smear = 2
 
 // The two ways in which a search fails.
 var (
@@ -19,6 +25,9 @@ var (
 type Scene struct {
 	pixels *image.RGBA
 	area   image.Rectangle
+	// These have the area's corner at 0,0.
+	grey    func() plane
+	pyramid [levels]func() plane // blurred, and each half the size of the last
 }
 
 // A Match is where a crop was found.
@@ -29,53 +38,86 @@ type Match struct {
 }
 
 // NewScene wraps the area of pixels, which has screen coordinates and must not change afterwards.
+// It does no work until a search needs it.
 func NewScene(pixels *image.RGBA, area image.Rectangle) *Scene {
-	return &Scene{pixels: pixels, area: area.Intersect(pixels.Rect)}
+	s := &Scene{pixels: pixels, area: area.Intersect(pixels.Rect)}
+	s.grey = sync.OnceValue(func() plane { return greyOf(pixels, s.area) })
+	for level := range s.pyramid {
+		s.pyramid[level] = sync.OnceValue(func() plane { return s.grey().shrunk(float64(int(1)<<level), coarseBlur) })
+	}
+	return s
 }
 
-// Near looks for c, at one scale, with its top left corner close to at.
+// Near looks for c at one scale, from 0.5 to 2, with its top left corner within 32 pixels of at.
+// Even when c is exactly there, a twin within that reach makes it [ErrAmbiguous].
 func (s *Scene) Near(c *Crop, at image.Point, scale float64) (Match, error) {
-	if scale != 1 {
+	if !(scale >= minScale && scale <= maxScale) {
 		return Match{}, ErrMissing
 	}
-	return s.search(c, c.pixels.Rect.Add(at).Inset(-reach).Intersect(s.area))
+	size := image.Pt(round(scale*float64(c.Size().X)), round(scale*float64(c.Size().Y)))
+	around := NewScene(s.pixels, image.Rectangle{at, at.Add(size)}.Inset(-reach).Intersect(s.area))
+	return around.search(c, scale)
 }
 
-// Find looks for c near at, and then anywhere.
+// Find looks for c near at, then anywhere, and then at the other sizes that a change of display scale could give it.
+// The first of those searches to see it decides.
 func (s *Scene) Find(c *Crop, at image.Point) (Match, error) {
-	if m, err := s.Near(c, at, 1); !errors.Is(err, ErrMissing) {
-		return m, err
+	m, err := s.Near(c, at, 1)
+	if errors.Is(err, ErrMissing) {
+		m, err = s.search(c, 1)
 	}
-	return s.search(c, s.area)
+	if errors.Is(err, ErrMissing) {
+		m, err = s.searchRedrawn(c, otherScales())
+	}
+	return m, err
 }
 
-func (s *Scene) search(c *Crop, in image.Rectangle) (Match, error) {
-	var found Match
-	for y := in.Min.Y; y+c.Size().Y <= in.Max.Y; y++ {
-		for x := in.Min.X; x+c.Size().X <= in.Max.X; x++ {
-			if !s.shows(c, x, y) {
-				continue
-			}
-			if found.Score > 0 {
-				return Match{}, ErrAmbiguous
-			}
-			found = Match{Bounds: c.pixels.Rect.Add(image.Pt(x, y)), Score: 1, Scale: 1}
+// search returns the one place in the whole scene that shows c at this scale.
+func (s *Scene) search(c *Crop, scale float64) (Match, error) {
+	if scale != 1 {
+		return s.searchRedrawn(c, []float64{scale})
+	}
+	var best Match
+	var corners image.Rectangle
+	for corner := range s.grey().passing(c.probes, c.Size()) {
+		m, ok := s.try(c, corner)
+		if !ok {
+			continue
+		}
+		corners = corners.Union(image.Rect(0, 0, 1, 1).Add(corner))
+		if max(corners.Dx(), corners.Dy())-1 > smear {
+			return Match{}, ErrAmbiguous
+		}
+		if m.Score > best.Score {
+			best = m
 		}
 	}
-	if found.Score == 0 {
+	if corners.Empty() {
 		return Match{}, ErrMissing
 	}
-	return found, nil
+	return best, nil
 }
 
-// shows starts at the middle row, where the control is.
-func (s *Scene) shows(c *Crop, x, y int) bool {
-	height, n := c.Size().Y, c.pixels.Stride
-	for i := range height {
-		row := (i + height/2) % height
-		if !bytes.Equal(c.pixels.Pix[row*n:][:n], s.pixels.Pix[s.pixels.PixOffset(x, y+row):][:n]) {
+// try judges the place with this corner in the grey plane.
+func (s *Scene) try(c *Crop, corner image.Point) (m Match, ok bool) {
+	place := c.pixels.Rect.Add(corner)
+	m = Match{Bounds: place.Add(s.area.Min), Score: 1, Scale: 1}
+	if s.showsExactly(c, m.Bounds.Min) {
+		return m, true
+	}
+	m.Score, ok = c.verify(s.grey().part(place), s.pixels, m.Bounds.Min)
+	return m, ok
+}
+
+func (s *Scene) showsExactly(c *Crop, at image.Point) bool {
+	y := at.Y
+	for row := range slices.Chunk(c.pixels.Pix, c.pixels.Stride) {
+		if !bytes.HasPrefix(s.pixels.Pix[s.pixels.PixOffset(at.X, y):], row) {
 			return false
 		}
+		y++
 	}
 	return true
 }
+
+func round(v float64) int { return int(math.Round(v)) }
