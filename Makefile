@@ -38,7 +38,7 @@ test-full:
 	go test -run '^$$' -fuzz FuzzDecoder -fuzztime 60s -fuzzminimizetime 2s ./platform/vnc/internal/rfb
 
 bench: build
-	@scripts/install.sh test
+	@scripts/install.sh bench
 	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 60m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
 
 LEFT ?= 128

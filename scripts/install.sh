@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs what is missing for one purpose: demo, test or full. It needs Debian
-# or Ubuntu, and root or sudo if any package is missing.
+# Installs what is missing for one purpose: demo, test, bench or full. It needs
+# Debian or Ubuntu, and root or sudo if any package is missing.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -12,6 +12,9 @@ apps="mousepad gnome-calculator featherpad chromium libreoffice-calc libreoffice
 judges="xdotool xinput xclip x11-utils x11-xkb-utils x11-xserver-utils libglib2.0-bin gcc libc6-dev"
 # The tests start a server of their own from its programs.
 database=postgresql
+# The apps on which marks from pixels were tuned, and those on which they are judged.
+tuning_apps="gtk-3-examples geany qt5ct speedcrunch qpdfview qttools5-dev-tools"
+held_out_apps="grsync gtkhash easytag xarchiver cutecom fraqtive xca lxqt-archiver"
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
 # mcp is the official client, which judges our server. flit_core builds our client.
 python_pins="ruff==0.14.0 mypy==1.18.2 pytest==9.2.0 mcp==2.4.1 flit_core==4.2.0"
@@ -54,6 +57,7 @@ python_tools() {
 case ${1-} in
 demo) packages $desktop ;;
 test) packages $desktop $apps $judges $database; linter; python_tools ;;
+bench) packages $desktop $apps $judges $database $tuning_apps $held_out_apps ;;
 full) packages $desktop $apps $judges $database $input_methods; scripts/tiny-model.sh ;;
-*) echo "usage: $0 demo|test|full" >&2 && exit 2 ;;
+*) echo "usage: $0 demo|test|bench|full" >&2 && exit 2 ;;
 esac
