@@ -10,10 +10,12 @@ type picture struct {
 	pix    []uint8
 	stride int
 	bounds image.Rectangle
+	// rows has the spans of each row that are parts of surfaces.
+	rows [][]stretch
 }
 
 func newPicture(pixels *image.RGBA, area image.Rectangle) *picture {
-	return &picture{pixels.Pix[pixels.PixOffset(area.Min.X, area.Min.Y):], pixels.Stride, image.Rectangle{Max: area.Size()}}
+	return &picture{pix: pixels.Pix[pixels.PixOffset(area.Min.X, area.Min.Y):], stride: pixels.Stride, bounds: image.Rectangle{Max: area.Size()}}
 }
 
 func (p *picture) row(y int) []uint8 { return p.pix[y*p.stride:][:4*p.bounds.Max.X] }
@@ -41,4 +43,11 @@ func (c colour) contrast(other colour) int {
 	return (5*abs(r-r2) + 9*abs(g-g2) + 2*abs(b-b2)) / 16
 }
 
-func abs(n int) int { return max(n, -n) }
+func (c colour) lightness() int { return c.contrast(0) }
+
+// isVivid reports whether c is a colour of emphasis, rather than a grey or a tint.
+func (c colour) isVivid() bool {
+	const vivid = 60
+	r, g, b := c.rgb()
+	return max(r, g, b)-min(r, g, b) >= vivid
+}

@@ -14,6 +14,9 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
+// maxItems bounds the work on a picture that is not of controls. A full screen of them has about a third as many.
+const maxItems = 600
+
 // An Item is a control or a line of text.
 type Item struct {
 	// Role is a button (framed, or an icon), a textbox, a checkbox, a radio, a combobox or text.
@@ -44,28 +47,23 @@ func Find(ctx context.Context, pixels *image.RGBA, area image.Rectangle, words W
 	}
 	p := newPicture(pixels, area)
 	surfaces := p.surfaces()
-	var phrases []*phrase
+	p.gatherInk(surfaces)
 	for _, s := range surfaces {
-		s.phrases = phrasesOf(s.glyphs)
-		phrases = append(phrases, s.phrases...)
+		s.phrases = p.phrases(s)
 	}
-	if words != nil && len(phrases) > 0 {
-		crops := make([]*image.Gray, len(phrases))
-		for i, f := range phrases {
-			crops[i] = p.crop(f)
-		}
-		lines, err := words.Read(ctx, crops)
-		if err != nil {
-			return nil, err
-		}
-		for i, line := range lines {
-			phrases[i].Line = line
-		}
+	limitPhrases(surfaces)
+	for _, s := range surfaces {
+		s.adoptContent()
+	}
+	if err := p.read(ctx, surfaces, words); err != nil {
+		return nil, err
 	}
 	var items []Item
 	for _, s := range surfaces {
-		items = append(items, s.items()...)
+		items = append(items, p.items(s)...)
 	}
+	items = p.relate(items[:min(len(items), maxItems)])
+
 	for i := range items {
 		items[i].Bounds = items[i].Bounds.Add(area.Min)
 		if !items[i].Ink.Empty() {

@@ -4,136 +4,169 @@ import (
 	"cmp"
 	"image"
 	"slices"
-	"strings"
-
-	"github.com/runtask/runtask/internal/ocr"
-	"github.com/runtask/runtask/platform"
 )
 
+// The sizes of surfaces, in pixels.
 const (
 	minSurfaceWidth, minSurfaceHeight = 16, 11
-	maxControlHeight                  = 90
-	inkContrast                       = 40
-	legible                           = 0.4
+	// smallSide is the most that an icon, a tick's box or a large letter measures.
+	smallSide = 40
+	// minGroundSide and minShadedGround keep large letters and the patches of a photograph from being ground.
+	minGroundSide, minShadedGround = 80, 20_000
+	maxSurfaces                    = 2000
 )
 
-// A surface is a region that things can be drawn on.
+// A surface is a region that things can be drawn on: the face of a control, or the ground between controls.
 type surface struct {
-	bounds  image.Rectangle
-	area    int
-	colour  colour
-	glyphs  []image.Rectangle
-	phrases []*phrase
-}
-
-// A phrase is glyphs that stand close together in a line.
-type phrase struct {
-	ocr.Line
 	bounds image.Rectangle
+	// area counts its pixels, and hull adds those that it encloses from left and right.
+	area, hull int
+	// top and bottom are its extent in its first and last rows.
+	top, bottom span
+	// colour is the one that most of it has, and plain is about how many pixels have it.
+	colour colour
+	plain  int
+
+	parent   *surface
+	children []*surface
+	glyphs   []glyph
+	phrases  []*phrase
+	// adopted is set once its parent has taken over what it shows.
+	adopted bool
 }
 
-func (p *picture) surfaces() (surfaces []*surface) {
+// A stretch is a span of a surface.
+type stretch struct {
+	x0, x1 int
+	of     *surface
+}
+
+// surfaces returns the picture's surfaces, the smallest first, and notes them in its rows.
+func (p *picture) surfaces() []*surface {
 	rows, count := p.regions()
-	all := make([]surface, count)
-	for y, row := range rows {
-		for _, s := range row {
-			r := &all[s.region]
-			r.bounds, r.area = r.bounds.Union(image.Rect(int(s.x0), y, int(s.x1), y+1)), r.area+int(s.x1-s.x0)
-			r.colour = p.at(int(s.x0), y)
+	byRegion := p.measure(rows, count)
+	if p.bridgeCarets(rows, byRegion) {
+		byRegion = p.measure(rows, count)
+	}
+	var surfaces []*surface
+	for _, s := range byRegion {
+		if s != nil && s.isSurface() {
+			surfaces = append(surfaces, s)
 		}
 	}
-	isSurface := func(s *surface) bool {
-		return s.bounds.Dx() >= minSurfaceWidth && s.bounds.Dy() >= minSurfaceHeight && s.area > 5*(s.bounds.Dx()+s.bounds.Dy())
-	}
-	for y, row := range rows {
-		last := span{region: -1}
-		for _, s := range row {
-			on := &all[s.region]
-			if !isSurface(on) {
-				continue
-			}
-			if last.region == s.region && s.x0-last.x1 < 30 {
-				for x := int(last.x1); x < int(s.x0); x++ {
-					if p.at(x, y).contrast(p.at(int(s.x0), y)) >= inkContrast {
-						on.addInk(image.Rect(x, y, x+1, y+1))
-					}
-				}
-			}
-			last = s
+	slices.SortStableFunc(surfaces, func(a, b *surface) int { return cmp.Compare(size(a.bounds), size(b.bounds)) })
+	surfaces = surfaces[max(0, len(surfaces)-maxSurfaces):]
+
+	kept := map[*surface]bool{}
+	for i, s := range surfaces {
+		kept[s] = true
+		if j := slices.IndexFunc(surfaces[i+1:], func(outer *surface) bool { return s.bounds.In(outer.bounds) }); j >= 0 {
+			s.parent = surfaces[i+1+j]
+			s.parent.children = append(s.parent.children, s)
 		}
 	}
-	for i := range all {
-		if isSurface(&all[i]) {
-			surfaces = append(surfaces, &all[i])
+	for region, s := range byRegion {
+		if s != nil && !kept[s] {
+			byRegion[region] = nil
+		}
+	}
+	p.rows = make([][]stretch, len(rows))
+	for y, row := range rows {
+		for _, span := range row {
+			if s := byRegion[span.region]; s != nil {
+				p.rows[y] = append(p.rows[y], stretch{int(span.x0), int(span.x1), s})
+			}
 		}
 	}
 	return surfaces
 }
 
-func (s *surface) addInk(dot image.Rectangle) {
-	for i := len(s.glyphs) - 1; i >= max(0, len(s.glyphs)-200); i-- {
-		if dot.Inset(-1).Overlaps(s.glyphs[i]) {
-			s.glyphs[i] = s.glyphs[i].Union(dot)
-			return
+// measure describes each region that is more than a speck.
+func (p *picture) measure(rows [][]span, count int) []*surface {
+	areas := make([]int32, count)
+	for _, row := range rows {
+		for _, span := range row {
+			areas[span.region] += span.x1 - span.x0
 		}
 	}
-	s.glyphs = append(s.glyphs, dot)
+	byRegion := make([]*surface, count)
+	for y, row := range rows {
+		for _, span := range row {
+			if areas[span.region] < 4*minSurfaceHeight {
+				continue
+			}
+			if byRegion[span.region] == nil {
+				byRegion[span.region] = &surface{}
+			}
+			byRegion[span.region].add(span, y, p.at(int(span.x0+span.x1)/2, y))
+		}
+	}
+	return byRegion
 }
 
-func phrasesOf(glyphs []image.Rectangle) (phrases []*phrase) {
-	slices.SortStableFunc(glyphs, func(a, b image.Rectangle) int { return cmp.Compare(a.Min.X, b.Min.X) })
-	for _, g := range glyphs {
-		i := slices.IndexFunc(phrases, func(f *phrase) bool {
-			return g.Min.Y < f.bounds.Max.Y+2 && f.bounds.Min.Y < g.Max.Y+2 && g.Min.X-f.bounds.Max.X < max(f.bounds.Dy(), g.Dy(), 8)
-		})
-		switch {
-		case g.Dy() > maxControlHeight/2:
-		case i < 0:
-			phrases = append(phrases, &phrase{bounds: g})
-		default:
-			phrases[i].bounds = phrases[i].bounds.Union(g)
-		}
+// add takes spans in reading order.
+func (s *surface) add(next span, y int, c colour) {
+	width := int(next.x1 - next.x0)
+	if s.bounds.Max.Y == y+1 {
+		s.hull += int(next.x1 - s.bottom.x1)
+		s.bottom.x1 = next.x1
+	} else {
+		s.hull += width
+		s.bottom = next
 	}
-	return slices.DeleteFunc(phrases, func(f *phrase) bool { return f.bounds.Dx() < 3 })
+	s.area += width
+	s.bounds = s.bounds.Union(image.Rect(int(next.x0), y, int(next.x1), y+1))
+	if s.bounds.Min.Y == y {
+		s.top = s.bottom
+	}
+	// A running vote, which the colour of a majority always wins.
+	if c == s.colour {
+		s.plain += width
+	} else if s.plain -= width; s.plain < 0 {
+		s.colour, s.plain = c, -s.plain
+	}
 }
 
-func (p *picture) crop(f *phrase) *image.Gray {
-	crop := image.NewGray(image.Rectangle{Max: f.bounds.Size()})
-	ground, most := p.at(max(f.bounds.Min.X-2, 0), f.bounds.Min.Y), 1
-	for i := range crop.Pix {
-		c := p.at(f.bounds.Min.X+i%crop.Stride, f.bounds.Min.Y+i/crop.Stride).contrast(ground)
-		crop.Pix[i], most = uint8(c), max(most, c)
+// isSurface tells faces and grounds from lines, letters and the parts of icons, which are all ink.
+func (s *surface) isSurface() bool {
+	w, h := s.bounds.Dx(), s.bounds.Dy()
+	switch {
+	case w < minSurfaceWidth || h < minSurfaceHeight:
+		return false
+	case w <= smallSide && h <= smallSide:
+		hasContent := s.area < s.hull && 10*s.area >= 7*s.hull
+		return s.isBox() && (hasContent && h >= minSurfaceWidth && 5*w >= 4*h || w >= 2*h)
+	case s.isBox() && 2*s.area >= s.hull:
+		return true
 	}
-	for i, c := range crop.Pix {
-		crop.Pix[i] = uint8(255 - int(c)*255/most)
-	}
-	return crop
+	const outlineWidth = 3
+	isThick := s.area > 2*outlineWidth*(w+h)
+	return isThick && max(w, h) >= minGroundSide && (s.isFlat() || s.area >= minShadedGround || s.isBox())
 }
 
-func (s *surface) items() (items []Item) {
-	var ink image.Rectangle
-	var texts []string
-	for _, f := range s.phrases {
-		ink, texts = ink.Union(f.bounds), append(texts, f.Text)
+// isBox reports whether s is a rectangle, with any rounding of its corners up to a circle.
+func (s *surface) isBox() bool {
+	if 100*s.hull >= 93*size(s.bounds) {
+		return true
 	}
-	if s.bounds.Dy() <= maxControlHeight && len(s.phrases) <= 1 && 2*s.area > s.bounds.Dx()*s.bounds.Dy() {
-		text := strings.Join(texts, " ")
-		if !ink.Empty() && abs(ink.Min.X-s.bounds.Min.X-s.bounds.Max.X+ink.Max.X) < 12 {
-			return []Item{{Role: platform.RoleButton, Name: text, Bounds: s.bounds, Ink: ink}}
-		}
-		return []Item{{Role: platform.RoleTextbox, Value: text, State: platform.Editable, Bounds: s.bounds, Ink: ink}}
+	isCentred := func(row span) bool { return abs(int(row.x0+row.x1)-s.bounds.Min.X-s.bounds.Max.X) <= 2 }
+	return 4*s.hull >= 3*size(s.bounds) && isCentred(s.top) && isCentred(s.bottom)
+}
+
+// isFlat reports whether s has one colour, and not a gradient.
+func (s *surface) isFlat() bool { return 2*s.plain >= s.area }
+
+func (s *surface) isSmall() bool { return s.bounds.Dx() <= smallSide && s.bounds.Dy() <= smallSide }
+
+// surfaceAt returns the surface that has a pixel, or nil.
+func (p *picture) surfaceAt(at image.Point) *surface {
+	if !at.In(p.bounds) {
+		return nil
 	}
-	for _, f := range s.phrases {
-		item := Item{Role: platform.RoleText, Name: f.Text, Bounds: f.bounds, Ink: f.bounds}
-		switch {
-		case f.bounds.Dy() < 6:
-			continue
-		case f.Confidence < legible && f.bounds.Dx() < 2*f.bounds.Dy():
-			item.Role, item.Name = platform.RoleButton, ""
-		case !strings.HasSuffix(f.Text, ":") && strings.Count(f.Text, " ") < 3:
-			item.State = platform.Clickable
-		}
-		items = append(items, item)
+	row := p.rows[at.Y]
+	i, _ := slices.BinarySearchFunc(row, at.X, func(s stretch, x int) int { return cmp.Compare(s.x1-1, x) })
+	if i < len(row) && row[i].x0 <= at.X {
+		return row[i].of
 	}
-	return items
+	return nil
 }
