@@ -55,7 +55,10 @@ func (f *Frame) fillBlanks(ctx context.Context, see Sight) error {
 
 func (f *Frame) addDrawn(e Element, in *Blank) {
 	if in.parent < 0 {
-		root := platform.Element{Ref: fmt.Sprint("drawn:", in.Window.ID), Role: platform.RoleWindow, Parent: -1, Window: in.Window.ID, State: platform.Drawn, Bounds: in.Window.Bounds}
+		w := in.Window
+		root := platform.Element{
+			Ref: fmt.Sprint("drawn:", w.ID), Parent: -1, Window: w.ID, Role: platform.RoleWindow, Name: w.Title, State: platform.Drawn, Bounds: w.Bounds,
+		}
 		in.parent, f.Elements = len(f.Elements), append(f.Elements, Element{Element: root})
 	}
 	if in.Window.Kind == platform.Popup && e.Role == platform.RoleText {

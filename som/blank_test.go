@@ -85,7 +85,7 @@ func TestLargestFreeRectangleIsTheLargest(t *testing.T) {
 		most := 0
 		for corners := range 24 * 24 * 14 * 14 {
 			r := image.Rectangle{image.Pt(corners%24, corners/576%14).Mul(cell), image.Pt(corners/24%24+1, corners/576/14+1).Mul(cell)}.Add(g.origin)
-			if r.Dx() >= 12*cell && r.Dy() >= 6*cell && !slices.ContainsFunc(taken, r.Overlaps) {
+			if r.Dx() >= 12*cell && r.Dy() >= 10*cell && !slices.ContainsFunc(taken, r.Overlaps) {
 				most = max(most, size(r))
 			}
 		}

@@ -46,9 +46,9 @@ func (g grid) take(r image.Rectangle) {
 	}
 }
 
-// largest returns the free rectangle of most area, or none if all are as narrow as the gaps between controls.
+// largest returns the free rectangle of most area, or none if all are as narrow as a bar, or the gaps between controls.
 func (g grid) largest() (best image.Rectangle) {
-	const narrowest, lowest = 12, 6 // cells
+	const narrowest, lowest = 12, 10 // cells
 	heights := make([]int, g.size.X)
 	for y := range g.size.Y {
 		for x := range heights {

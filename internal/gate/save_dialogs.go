@@ -97,10 +97,10 @@ func first(elements []*som.Element, fits func(*som.Element) bool) *som.Element {
 	return nil
 }
 
-// partsOf returns what shows of the front window itself in some roles.
+// partsOf returns what shows of the front window itself in some roles. It leaves out what was read from the picture, by which no file is overwritten.
 func partsOf(f *som.Frame, roles ...platform.Role) []*som.Element {
 	return f.Where(func(e *som.Element) bool {
-		return e.Window == f.Window.ID && e.Visible() && slices.Contains(roles, e.Role)
+		return e.Window == f.Window.ID && e.Visible() && !e.IsDrawn() && slices.Contains(roles, e.Role)
 	})
 }
 

@@ -25,6 +25,11 @@ type Control struct {
 func Irreversible(f *som.Frame, e *som.Element) (Control, bool) {
 	page := f.PageOf(e)
 	c := Control{Label: cmp.Or(e.Name, e.ID), Deed: deedOfLabel(e, page != nil), reason: e.String()}
+	if c.Deed == "" && e.IsDrawn() {
+		mended := *e
+		mended.Name = strings.NewReplacer("1", "l", "I", "l", "|", "l", "0", "o").Replace(e.Name)
+		c.Deed = deedOfLabel(&mended, page != nil)
+	}
 	if c.Deed == "" && e.IsButton() && Agrees(c.Label) {
 		var question string
 		c.Deed, question = deedOfDialog(f, e)
@@ -77,7 +82,13 @@ func DeleteKey(on *som.Element) *som.Element {
 // other sentences count if they tell of a loss or a cost, and it is no form, whose words say little of what OK does.
 func deedOfDialog(f *som.Frame, button *som.Element) (Deed, string) {
 	for dialog := range f.Outwards(button) {
-		if isWindow := dialog.Role == platform.RoleWindow && f.WindowOf(dialog).Owner != 0; !isWindow && !dialog.State.Has(platform.Dialog) {
+		isDialog := dialog.Role == platform.RoleWindow && f.WindowOf(dialog).Owner != 0 || dialog.State.Has(platform.Dialog)
+		if !isDialog && button.IsDrawn() && dialog == f.Parent(button) {
+			if deed, question := deedOfQuestion(f, dialog); deed != "" {
+				return deed, question
+			}
+		}
+		if !isDialog {
 			continue
 		}
 		parts := f.Where(func(e *som.Element) bool { return e == dialog || f.Inside(e, dialog) && e.Visible() })
@@ -94,6 +105,16 @@ func deedOfDialog(f *som.Frame, button *som.Element) (Deed, string) {
 			}
 		}
 		break
+	}
+	return "", ""
+}
+
+// deedOfQuestion goes by any question that is drawn in a blank, where a dialog looks like all else.
+func deedOfQuestion(f *som.Frame, blank *som.Element) (Deed, string) {
+	for _, e := range f.Where(func(e *som.Element) bool { return e.IsDrawn() && e.Visible() && f.Parent(e) == blank }) {
+		if deed := deedIn(e.Name); deed != "" && strings.ContainsAny(e.Name, "?？") {
+			return deed, e.Name
+		}
 	}
 	return "", ""
 }

@@ -81,6 +81,25 @@ func TestAYesIsJudgedByItsDialog(t *testing.T) {
 	}
 }
 
+func TestDrawnControlsAreJudgedAsTheyMayBeMeant(t *testing.T) {
+	for _, c := range []struct {
+		text, button string
+		want         Deed
+	}{
+		{"Ready", "De1ete", Delete}, {"Ready", "PubIish", Publish}, {"Ready", "Select", ""},
+		{"Delete this file?", "Yes", Delete}, {"Delete this file?", "No", ""}, {"Delete after a week", "OK", ""},
+	} {
+		f, _ := onPage("", platform.RoleText, c.text)
+		f.Elements = append(f.Elements, som.Element{Element: platform.Element{Role: platform.RoleButton, Name: c.button}})
+		for i := range f.Elements {
+			f.Elements[i].Bounds, f.Elements[i].State = image.Rect(0, 0, 9, 9), platform.Drawn
+		}
+		if control, _ := Irreversible(f, &f.Elements[2]); control.Deed != c.want {
+			t.Errorf("%+v: got %q", c, control.Deed)
+		}
+	}
+}
+
 func TestGrants(t *testing.T) {
 	control, _ := Irreversible(onPage("https://pay.Shop.test:8443/a?shop.example", platform.RoleButton, "Delete account…"))
 	for grant, allows := range map[string]bool{
