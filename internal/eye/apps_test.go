@@ -137,3 +137,16 @@ func TestCanvasIsDrivenAndReplayed(t *testing.T) {
 	tr.replay(`Pin a starred card "Call home"`, `{text: Pinned Call home}`)
 	page.want(t, "pin Buy milk true", "pin Call home true")
 }
+
+func TestTkFormIsDrivenAndReplayedOverVNC(t *testing.T) {
+	args, record := signup(t)
+	server := desktest.StartVNC(t)
+	server.Start(t, args...)
+	window := strings.TrimSpace(server.Run(t, "xdotool", "search", "--sync", "--onlyvisible", "--name", "^Signup$"))
+	tr := newTrial(t, server.Open(t))
+	tr.learn(`Register "Ada Byron" of "London" for the Family plan, with the newsletter`, `{text: Welcome Ada Byron}`, register)
+
+	server.Run(t, "xdotool", "windowmove", "--sync", window, "611", "303")
+	tr.replay(`Register "Grace Hopper" of "Boston" for the Family plan, with the newsletter`, `{text: Welcome Grace Hopper}`)
+	desktest.WantFile(t, record, registered)
+}
