@@ -19,6 +19,8 @@ const (
 	maxBurst = 32
 	// moveTime is given to an app to move its focus after Tab or Enter, since it cannot say when it has.
 	moveTime = 50 * time.Millisecond
+	// lookUpTime is given to it to read a key that the server may have had to bind, before that is bound anew.
+	lookUpTime = 10 * time.Millisecond
 )
 
 // The keys of a US keyboard, without Shift and with it.
@@ -47,14 +49,10 @@ func (d *Desktop) Type(ctx context.Context, _ platform.Window, text string) erro
 				return err
 			}
 			typed++
-			wait := d.config.KeyDelay
-			if movesOn(r) && typed < len(characters) {
-				wait = max(wait, moveTime)
-			}
 			if typed%maxBurst == 0 {
 				_ = g.confirm(ctx) // the next key sees a loss, or a cancellation
 			}
-			_ = pause(ctx, wait)
+			_ = pause(ctx, max(d.config.KeyDelay, timeFor(r)))
 		}
 		return nil
 	})
@@ -65,6 +63,17 @@ func (d *Desktop) Type(ctx context.Context, _ platform.Window, text string) erro
 }
 
 func movesOn(r rune) bool { return r == '\n' || r == '\t' }
+
+// timeFor is how long the character after r must wait.
+func timeFor(r rune) time.Duration {
+	switch {
+	case movesOn(r):
+		return moveTime
+	case r > unicode.MaxASCII:
+		return lookUpTime
+	}
+	return 0
+}
 
 // strike leaves no key down.
 func (g *gesture) strike(ctx context.Context, chord platform.Chord) error {

@@ -146,7 +146,7 @@ func (d *Decoder) paintCopy(area image.Rectangle) error {
 	if !from.In(d.Screen.Rect) {
 		return malformed("a copy from %v, outside the screen %v", from, d.Screen.Rect)
 	}
-	draw.Draw(d.Screen, area, d.Screen, from.Min, draw.Src) // which minds an overlap
+	draw.Draw(d.Screen, area, d.Screen, from.Min, draw.Src) //nolint:gocritic // it minds an overlap
 	return nil
 }
 

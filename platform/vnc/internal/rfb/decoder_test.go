@@ -17,9 +17,9 @@ func rectangle(x, y, width, height int, encoding int32, body ...any) []byte {
 	return append(encode(uint16(x), uint16(y), uint16(width), uint16(height), encoding), encode(body...)...)
 }
 
-// zrleOf is the first ZRLE rectangle of a connection.
-func zrleOf(width, height int, tiles ...byte) []byte {
-	return newDeflater().rectangle(image.Rect(0, 0, width, height), tiles)
+// zrleOf is the first ZRLE rectangle of a connection, one pixel high.
+func zrleOf(width int, tiles ...byte) []byte {
+	return newDeflater().rectangle(image.Rect(0, 0, width, 1), tiles)
 }
 
 // smallDecoder has a limit that a test can afford to reach.
@@ -35,7 +35,7 @@ func sound() []byte {
 		encode(uint8(gotBell)),
 		encode(uint8(gotCutText), [3]byte{}, uint32(2), []byte("hi")),
 		encode(uint8(gotColourMap), [3]byte{}, uint16(1), [6]byte{}),
-		update(zrleOf(100, 1, tileSolid, 9, 9, 9, tileRuns, 8, 8, 8, 35), rectangle(0, 0, 3, 1, encodingDesktopSize)),
+		update(zrleOf(100, tileSolid, 9, 9, 9, tileRuns, 8, 8, 8, 35), rectangle(0, 0, 3, 1, encodingDesktopSize)),
 		update(
 			rectangle(5, 5, 9, 2, encodingCursor, [9*2*pixelBytes + 2*2]byte{}),
 			rectangle(0, 0, 3, 1, encodingRaw, []byte{1, 1, 1, 0, 2, 2, 2, 0, 3, 3, 3, 0}),
@@ -59,12 +59,12 @@ func unsound() map[string][]byte {
 		"copying from outside":   update(rectangle(0, 0, 2, 2, encodingCopyRect, [2]uint16{99, 0})),
 		"a huge length":          update(rectangle(0, 0, 1, 1, encodingZRLE, uint32(1<<31))),
 		"no zlib":                update(rectangle(0, 0, 1, 1, encodingZRLE, uint32(2), []byte("no"))),
-		"a zlib bomb":            update(zrleOf(1, 1, make([]byte, 1<<20)...)),
-		"too few pixels":         update(zrleOf(2, 1, tileRaw, 1, 2, 3)),
-		"an unknown tile":        update(zrleOf(1, 1, 129)),
-		"a long run":             update(zrleOf(2, 1, tileRuns, 1, 2, 3, 2)),
-		"a packed stray colour":  update(zrleOf(1, 1, 3, 0, 0, 0, 1, 1, 1, 2, 2, 2, 0xc0)),
-		"a stray colour for run": update(zrleOf(1, 1, tileLeastRuns, 0, 0, 0, 1, 1, 1, 2)),
+		"a zlib bomb":            update(zrleOf(1, make([]byte, 1<<20)...)),
+		"too few pixels":         update(zrleOf(2, tileRaw, 1, 2, 3)),
+		"an unknown tile":        update(zrleOf(1, 129)),
+		"a long run":             update(zrleOf(2, tileRuns, 1, 2, 3, 2)),
+		"a packed stray colour":  update(zrleOf(1, 3, 0, 0, 0, 1, 1, 1, 2, 2, 2, 0xc0)),
+		"a stray colour for run": update(zrleOf(1, tileLeastRuns, 0, 0, 0, 1, 1, 1, 2)),
 	}
 }
 
