@@ -8,7 +8,10 @@ import (
 )
 
 // statement matches the text that no control has: a label, a sentence, or the keys beside an entry of a menu.
-var statement = regexp.MustCompile(`([:：。，!,]|[^.]\.)$|^((Ctrl|Alt|Shift|Super) ?\+.*|F\d\d?)$`)
+var statement = regexp.MustCompile(`([:：。，!,]|[^.]\.)$|^(?i:ctrl?|alt|shift|super) ?\+|^F\d\d?$`)
+
+// character matches what is text although it is drawn as an icon is, and that no icon is misread as.
+var character = regexp.MustCompile(`^[\d\p{Han}]+$`)
 
 // bareItems returns an item for each phrase on a surface that is not itself a control.
 func (p *picture) bareItems(s *surface) (items []Item) {
@@ -25,15 +28,27 @@ func (p *picture) bareItems(s *surface) (items []Item) {
 			if p.isChecked(f.bounds, f.ground) {
 				item.State = platform.Checked
 			}
-		case f.form == text && (!f.mayBeIcon() || f.words() != ""):
+		case f.isText():
 			item.Role, item.Name = platform.RoleText, f.words()
-			if !f.isSentence() || p.isLink(f) {
+			if !f.isSentence() || p.isBlue(f) {
 				item.State = platform.Clickable
 			}
 		}
 		items = append(items, item)
+		for _, link := range f.links {
+			items = append(items, Item{Role: platform.RoleText, Name: link.words(), State: platform.Clickable, Bounds: link.bounds, Ink: link.bounds})
+		}
 	}
 	return items
+}
+
+// isText reports whether f is words and not an icon. A large drawing is easily read as one letter.
+func (f *phrase) isText() bool {
+	const tallestLetter = 13
+	if !f.mayBeIcon() || character.MatchString(f.words()) {
+		return true
+	}
+	return f.form == text && f.words() != "" && (f.bounds.Dy() <= tallestLetter || f.widest < f.bounds.Dx()-1 && len(f.words()) > 1)
 }
 
 // isSentence reports whether f says something, rather than names it.
@@ -42,10 +57,18 @@ func (f *phrase) isSentence() bool {
 	return statement.MatchString(f.words()) || len(strings.Fields(f.words())) > mostWords || f.bounds.Dx() > longest*f.tallest
 }
 
-// isLink reports whether f is blue, on a ground that is not.
-func (p *picture) isLink(f *phrase) bool {
-	const bluer = 60
-	ink := p.strongest(f)
-	r, _, b := ink.rgb()
-	return b > r+bluer && !f.ground.isVivid()
+// isBlue reports whether f has the colour of a link. It sums the ink, since the edges of any letter may be tinted.
+func (p *picture) isBlue(f *phrase) bool {
+	const bluer = 50
+	excess, pixels := 0, 0
+	groundRed, _, groundBlue := f.ground.rgb()
+	for y := f.bounds.Min.Y; y < f.bounds.Max.Y; y++ {
+		for x := f.bounds.Min.X; x < f.bounds.Max.X; x++ {
+			if p.isInk(x, y, f.ground) {
+				red, _, blue := p.at(x, y).rgb()
+				excess, pixels = excess+blue-red-max(0, groundBlue-groundRed), pixels+1
+			}
+		}
+	}
+	return excess > bluer*pixels
 }

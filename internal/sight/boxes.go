@@ -3,7 +3,6 @@ package sight
 import (
 	"image"
 	"slices"
-	"strings"
 
 	"github.com/runtask/runtask/platform"
 )
@@ -70,8 +69,10 @@ func (p *picture) roleOf(s *surface, lines [][]*phrase) platform.Role {
 	switch {
 	case len(lines) == 0:
 		return p.roleOfEmpty(s)
-	case slices.ContainsFunc(lines, isSpread) || len(lines[0]) > 1 && lines[0][0].isTick() && !isCentred:
+	case p.hasColumns(s, lines) || len(lines[0]) > 1 && lines[0][0].isTick() && !isCentred:
 		return platform.RoleGroup
+	case len(lines) == 1 && h <= maxLineHeight && right < h && endsInArrow(lines[0]) && !p.isBar(s):
+		return platform.RoleCombobox
 	case isCentred && isLevel && !isFull && len(lines) <= 2 && h <= 2*maxLineHeight && !p.isBar(s) && isCompact(s.phrases):
 		return platform.RoleButton
 	case h > maxLineHeight || len(lines) > 1 || !isLevel:
@@ -79,10 +80,8 @@ func (p *picture) roleOf(s *surface, lines [][]*phrase) platform.Role {
 			return platform.RoleTextbox
 		}
 		return platform.RoleGroup
-	case p.isBar(s) && !s.isPaper():
+	case p.isBar(s) && (!s.isPaper() || left > h):
 		return platform.RoleGroup
-	case len(lines[0]) > 1 && lines[0][len(lines[0])-1].form == arrow && right < h:
-		return platform.RoleCombobox
 	case p.isWell(s):
 		return platform.RoleTextbox
 	case !isCompact(s.phrases) || s.isFlat() && w > 2*h:
@@ -116,7 +115,9 @@ func (p *picture) isWell(s *surface) bool {
 	isEdge := func(x, y int) bool { return image.Pt(x, y).In(p.bounds) && p.surfaceAt(image.Pt(x, y)) == nil }
 	isFramed := isEdge(middle.X, s.bounds.Min.Y-1) && isEdge(s.bounds.Min.X-1, middle.Y) && isEdge(s.bounds.Max.X, middle.Y)
 	isRounded := int(s.top.x0) > s.bounds.Min.X+1 && int(s.bottom.x0) > s.bounds.Min.X+1
-	return (isFramed || isRounded) && (s.bounds.Dy() <= maxLineHeight || s.parent == nil || s.parent.colour != s.colour)
+	const palest = 240 // of the greys of bars and tabs
+	isSunk := s.colour.lightness() >= palest || s.colour.lightness() < dark && (s.parent == nil || s.parent.colour.lightness() < dark)
+	return (isFramed && isSunk || isRounded) && (s.bounds.Dy() <= maxLineHeight || s.parent == nil || s.parent.colour != s.colour)
 }
 
 // isBar reports whether s runs across the whole window.
@@ -130,68 +131,4 @@ func (p *picture) isBand(s *surface) bool {
 		return other != nil && other != s.parent && other.isBox() && len(other.phrases) > 0 &&
 			abs(other.bounds.Min.X-s.bounds.Min.X) <= 1 && abs(other.bounds.Max.X-s.bounds.Max.X) <= 1
 	})
-}
-
-// linesOf arranges phrases as they are read.
-func linesOf(phrases []*phrase) [][]*phrase {
-	sets := forest{}.grown(len(phrases))
-	sortByTop(phrases)
-	for i := 1; i < len(phrases); i++ {
-		if inLine(phrases[i-1].bounds, phrases[i].bounds) {
-			sets.join(i-1, i)
-		}
-	}
-	return groups(phrases, sets)
-}
-
-func textOf(lines [][]*phrase, separator string) string {
-	var texts []string
-	for _, line := range lines {
-		var words []string
-		for _, f := range line {
-			// Beside words, a drawing is an icon whatever it reads as.
-			if f.words() != "" && (f.form == text || !slices.ContainsFunc(line, func(f *phrase) bool { return !f.mayBeIcon() })) {
-				words = append(words, f.words())
-			}
-		}
-		if len(words) > 0 {
-			texts = append(texts, strings.Join(words, " "))
-		}
-	}
-	return strings.Join(texts, separator)
-}
-
-// isSpread reports whether a line has several texts, as a menu bar or a row of a table does.
-func isSpread(line []*phrase) bool {
-	texts := 0
-	for _, f := range line {
-		if !f.mayBeIcon() {
-			texts++
-		}
-	}
-	return texts > 1
-}
-
-// isCompact reports whether phrases can be the caption of one button, which has at most one icon beside its words.
-func isCompact(phrases []*phrase) bool {
-	if len(phrases) != 2 {
-		return len(phrases) == 1 || len(phrases) == 3 && len(linesOf(phrases)) > 1
-	}
-	a, b := phrases[0], phrases[1]
-	return !a.mayBeIcon() || !b.mayBeIcon() || gapAcross(a.bounds, b.bounds) <= min(a.bounds.Dy(), b.bounds.Dy())/2
-}
-
-// isProse reports whether lines start in the top left corner and have no icons, as typed text does.
-func isProse(s *surface, lines [][]*phrase) bool {
-	first := lines[0][0].bounds
-	corner := first.Min.Sub(s.bounds.Min)
-	return max(corner.X, corner.Y) <= max(first.Dy(), minSurfaceWidth) && !slices.ContainsFunc(lines, func(line []*phrase) bool {
-		return line[0].form != text && (len(line) > 1 || line[0].form != symbol)
-	})
-}
-
-// mayBeList reports whether the lines of a text area could as well be rows to choose from.
-func mayBeList(lines [][]*phrase) bool {
-	const fewestRows = 3
-	return len(lines) >= fewestRows && !slices.ContainsFunc(lines, func(line []*phrase) bool { return line[0].isSentence() })
 }

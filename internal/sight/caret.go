@@ -9,7 +9,7 @@ import (
 const minCaretHeight, caretContrast = 12, 100
 
 // bridgeCarets makes one region of a field that a caret cuts from top to bottom, and reports whether it found any.
-// Unlike a border that two boxes share, a caret stands out more than the edge that it meets.
+// Unlike a border that two boxes share, a caret stands out more than the edges that it meets.
 func (p *picture) bridgeCarets(rows [][]span, byRegion []*surface) bool {
 	merged := map[int32]int32{}
 	for y := 1; y < len(rows); y++ {
@@ -21,8 +21,8 @@ func (p *picture) bridgeCarets(rows [][]span, byRegion []*surface) bool {
 				left.colour != right.colour || left.bounds.Dy() < minCaretHeight {
 				continue
 			}
-			stands, edge := p.at(int(bar.x0), y).contrast(left.colour), p.at(int(bar.x0), y-1).contrast(left.colour)
-			if stands >= caretContrast && stands > edge+inkContrast {
+			contrastAt := func(y int) int { return p.at(int(bar.x0), min(y, len(rows)-1)).contrast(left.colour) }
+			if contrastAt(y) >= max(caretContrast, contrastAt(y-1)+inkContrast, contrastAt(left.bounds.Max.Y)+inkContrast) {
 				merged[after.region] = before.region
 			}
 		}

@@ -25,6 +25,8 @@ type phrase struct {
 	tallest, widest int
 	// carets are those on its surface, which are no part of it.
 	carets []image.Rectangle
+	// links are the parts of it that are blue, unless all is.
+	links []*phrase
 	ocr.Line
 }
 
@@ -83,7 +85,7 @@ func wordsOf(glyphs []glyph) [][]glyph {
 	eachPair(glyphs, reach, func(i, j int) {
 		a, b := glyphs[i].bounds, glyphs[j].bounds
 		switch across := gapAcross(a, b); {
-		case inLine(a, b) && across <= max(2, min(a.Dy(), b.Dy())/4):
+		case inLine(a, b) && across <= letterGap(glyphs[i], glyphs[j]):
 			sets.join(i, j)
 		case across < 0:
 			offer(i, j)
@@ -94,6 +96,22 @@ func wordsOf(glyphs []glyph) [][]glyph {
 		sets.join(i, partner.index)
 	}
 	return groups(glyphs, sets)
+}
+
+// letterGap is the widest gap at which two glyphs are still of one word.
+func letterGap(a, b glyph) int {
+	isTile := func(g glyph) bool {
+		return min(g.bounds.Dx(), g.bounds.Dy()) >= minSurfaceHeight && isSquare(g.bounds) && 4*g.area >= 3*size(g.bounds)
+	}
+	isNarrow := func(g glyph) bool { return 3*g.bounds.Dx() < 2*g.bounds.Dy() }
+	short, tall := min(a.bounds.Dy(), b.bounds.Dy()), max(a.bounds.Dy(), b.bounds.Dy())
+	switch {
+	case isTile(a) && isTile(b):
+		return -1
+	case abs(a.bounds.Max.Y-b.bounds.Max.Y) <= 1 && short > minIconSide+1 && (tall > short+2 || isNarrow(a) || isNarrow(b)):
+		return tall / 3 // large letters on one baseline
+	}
+	return max(2, short/4)
 }
 
 // arePieces reports whether two words overlap, or are the upper and lower parts of an icon or a Chinese character.
@@ -125,18 +143,27 @@ func (p *picture) split(line []*phrase) (phrases []*phrase) {
 	}
 	start := 0
 	for i, word := range line {
-		if word.form == text || p.isLetter(line, i, letters) {
+		if !standsApart(line, i) && (word.form == text || p.isLetter(line, i, letters)) {
 			continue
 		}
 		if start < i {
-			phrases = append(phrases, joined(line[start:i]))
+			phrases = append(phrases, p.sentence(line[start:i]))
 		}
 		phrases, start = append(phrases, word), i+1
 	}
 	if start < len(line) {
-		phrases = append(phrases, joined(line[start:]))
+		phrases = append(phrases, p.sentence(line[start:]))
 	}
 	return phrases
+}
+
+// standsApart reports whether a word is one wide drawing with room round it, in a line of no long words, as in a toolbar.
+func standsApart(line []*phrase, i int) bool {
+	const room = 7
+	word := line[i]
+	return word.widest > minSurfaceHeight && 5*word.widest >= 4*word.bounds.Dx() && !slices.ContainsFunc(line, func(other *phrase) bool {
+		return other.bounds.Dx() > max(smallSide-room, 2*other.bounds.Dy()) || other != word && gapAcross(other.bounds, word.bounds) < room
+	})
 }
 
 // isLetter reports whether a word that could be an icon fits in with the text of its line, whose letters have some height.
@@ -148,9 +175,23 @@ func (p *picture) isLetter(line []*phrase, i, letters int) bool {
 	case square, round:
 		return word.Dy() <= letters && p.at(centre(word).X, centre(word).Y) == line[i].ground && p.strongest(line[i]).contrast(line[i].ground) > 2*caretContrast
 	}
-	return word.Dy() <= letters+1 || slices.ContainsFunc(line, func(other *phrase) bool {
+	return line[i].tallest <= letters+1 || slices.ContainsFunc(line, func(other *phrase) bool {
 		return other.form == text && abs(other.bounds.Dy()-word.Dy()) <= 1 && 5*gapAcross(other.bounds, word) < 2*word.Dy()
 	})
+}
+
+// sentence joins words, and notes the links among them.
+func (p *picture) sentence(words []*phrase) *phrase {
+	whole := joined(words)
+	for start, end := 0, 0; start < len(words); start = end + 1 {
+		for end = start; end < len(words) && !words[end].isFleck() && p.isBlue(words[end]); {
+			end++
+		}
+		if end > start && end-start < len(words) {
+			whole.links = append(whole.links, joined(words[start:end]))
+		}
+	}
+	return whole
 }
 
 // joined makes one phrase of text from words.

@@ -16,16 +16,19 @@ func (p *picture) read(ctx context.Context, surfaces []*surface, words Words) er
 		return nil
 	}
 	var phrases []*phrase
-	var crops []*image.Gray
 	for _, s := range surfaces {
 		for _, f := range s.phrases {
 			if f.form != figure && f.form != arrow && (s.isBox() && len(s.phrases) == 1 || !f.isFleck() && !f.isTick()) {
-				phrases, crops = append(phrases, f), append(crops, p.crop(f))
+				phrases = append(append(phrases, f), f.links...)
 			}
 		}
 	}
-	if len(crops) == 0 {
+	if len(phrases) == 0 {
 		return nil
+	}
+	crops := make([]*image.Gray, len(phrases))
+	for i, f := range phrases {
+		crops[i] = p.crop(f)
 	}
 	lines, err := words.Read(ctx, crops)
 	if err != nil {
@@ -50,7 +53,10 @@ func (f *phrase) words() string {
 	return ""
 }
 
-func (f *phrase) mayBeIcon() bool { return f.form != text || f.bounds.Dx() <= 3*f.bounds.Dy()/2 }
+func (f *phrase) mayBeIcon() bool {
+	w, h := f.bounds.Dx(), f.bounds.Dy()
+	return f.form != text || 2*w <= 3*h || f.widest == w && w <= 2*h
+}
 
 // crop returns a phrase as black ink on white. It depends on no pixel outside the phrase but its ground.
 func (p *picture) crop(f *phrase) *image.Gray {

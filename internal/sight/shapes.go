@@ -5,7 +5,12 @@ import "image"
 // formOf judges a word by its shape alone.
 func (p *picture) formOf(f *phrase) form {
 	w, h := f.bounds.Dx(), f.bounds.Dy()
-	if w > 3*h || h > 2*w {
+	isDash := f.widest == w && h >= minTextHeight && h < minIconSide && w > 2*h && w < smallSide && p.hasBlock(f, h-1)
+	isDots := w > 2 && abs(f.tallest-w) <= 1 && h > 3*w && p.isInk(centre(f.bounds).X, centre(f.bounds).Y, f.ground) // of a menu
+	switch {
+	case isDash || isDots:
+		return figure
+	case w > 3*h || h > 2*w:
 		return text
 	}
 	outline := p.outlineOf(f)
@@ -73,7 +78,9 @@ func (p *picture) tickForm(f *phrase, o outline) form {
 	filled, lopsided := 0, 0
 	for row, inset := range o.insets {
 		filled += o.extent(row)
-		lopsided += abs(inset[0]-inset[1]) + abs(o.extent(row)-o.extent(h-1-row))/2
+		if row > 0 && row < h-1 { // the pale side of a bevel may not show
+			lopsided += abs(inset[0]-inset[1]) + abs(o.extent(row)-o.extent(h-1-row))/2
+		}
 	}
 	middle := centre(f.bounds)
 	isClosed := o.extent(h/2) >= o.width-1 && p.inkIn(glyph{ground: f.ground}, image.Rect(middle.X, f.bounds.Min.Y, middle.X+1, f.bounds.Max.Y)).bounds.Dy() >= h-1
@@ -81,10 +88,14 @@ func (p *picture) tickForm(f *phrase, o outline) form {
 	switch {
 	case !isClosed || lopsided > 3*h/2 || share < 50:
 		return text
-	case share >= 91 && p.isMostlyPlain(f.bounds.Inset(h/6)):
-		return square
-	case share < 91 && p.isRinged(f.bounds):
+	case share >= 91 || min(o.extent(1), o.extent(h-2)) >= o.width-1:
+		if p.isMostlyPlain(f.bounds.Inset(h / 6)) {
+			return square
+		}
+	case 3*o.extent(h/4) > 2*o.width && p.isRinged(f.bounds) && !p.isDisc(f):
 		return round
+	case abs(2*o.extent(h/4)-o.width) <= lineWidth+1 && o.extent(h/4) > o.extent(1)+1 && o.extent(h/4) < o.extent(h/2-1):
+		return round // a diamond
 	}
 	return text
 }
@@ -120,6 +131,18 @@ func (p *picture) isRinged(r image.Rectangle) bool {
 		}
 	}
 	return 2*differences <= size(r)
+}
+
+// isDisc reports whether f is filled with one colour, as a bullet or a face in a list is, and no radio.
+func (p *picture) isDisc(f *phrase) bool {
+	middle, rim := centre(f.bounds), f.bounds.Min.X+f.bounds.Dx()/8
+	fill := p.at(middle.X, middle.Y)
+	for x := rim; x < middle.X; x++ {
+		if p.at(x, middle.Y).distance(fill) > inkContrast {
+			return false
+		}
+	}
+	return fill.isVivid() || fill.contrast(f.ground) > caretContrast
 }
 
 // isChecked reports whether a tick's box holds a mark, or is filled with colour.

@@ -21,6 +21,8 @@ type surface struct {
 	bounds image.Rectangle
 	// area counts its pixels, and hull adds those that it encloses from left and right.
 	area, hull int
+	// wide counts its spans that are wider than a letter, and upright its rows that start where the one above does.
+	wide, upright int
 	// top and bottom are its extent in its first and last rows.
 	top, bottom span
 	// colour is the one that most of it has, and plain is about how many pixels have it.
@@ -111,8 +113,14 @@ func (s *surface) add(next span, y int, c colour) {
 		s.hull += int(next.x1 - s.bottom.x1)
 		s.bottom.x1 = next.x1
 	} else {
+		if next.x0 == s.bottom.x0 {
+			s.upright++
+		}
 		s.hull += width
 		s.bottom = next
+	}
+	if width > smallSide {
+		s.wide++
 	}
 	s.area += width
 	s.bounds = s.bounds.Union(image.Rect(int(next.x0), y, int(next.x1), y+1))
@@ -134,24 +142,23 @@ func (s *surface) isSurface() bool {
 	case w < minSurfaceWidth || h < minSurfaceHeight:
 		return false
 	case w <= smallSide && h <= smallSide:
-		hasContent := s.area < s.hull && 10*s.area >= 7*s.hull
+		// A bold letter has a larger hole than a caption makes.
+		hasContent := s.area < s.hull && (5*s.area >= 4*s.hull || 3*s.area >= 2*s.hull && s.isRectangle())
 		return s.isBox() && (hasContent && h >= minSurfaceWidth && 5*w >= 4*h || w >= 2*h)
 	case s.isBox() && 2*s.area >= s.hull:
 		return true
 	}
-	const outlineWidth = 3
-	isThick := s.area > 2*outlineWidth*(w+h)
-	return isThick && max(w, h) >= minGroundSide && (s.isFlat() || s.area >= minShadedGround || s.isBox())
+	isThick := s.area > 2*lineWidth*(w+h) || s.wide > 2*lineWidth+1
+	return isThick && max(w, h) >= minGroundSide && (s.isFlat() || s.area >= minShadedGround || 2*s.upright > h)
 }
 
 // isBox reports whether s is a rectangle, with any rounding of its corners up to a circle.
 func (s *surface) isBox() bool {
-	if 100*s.hull >= 93*size(s.bounds) {
-		return true
-	}
 	isCentred := func(row span) bool { return abs(int(row.x0+row.x1)-s.bounds.Min.X-s.bounds.Max.X) <= 2 }
-	return 4*s.hull >= 3*size(s.bounds) && isCentred(s.top) && isCentred(s.bottom)
+	return s.isRectangle() || 4*s.hull >= 3*size(s.bounds) && isCentred(s.top) && isCentred(s.bottom)
 }
+
+func (s *surface) isRectangle() bool { return 100*s.hull >= 93*size(s.bounds) }
 
 // isFlat reports whether s has one colour, and not a gradient.
 func (s *surface) isFlat() bool { return 2*s.plain >= s.area }
