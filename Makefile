@@ -26,7 +26,7 @@ lint:
 	.tools/lint/bin/golangci-lint run
 	.tools/python/bin/ruff check --no-cache
 	go vet -tags full ./...
-	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps
+	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps bench/opencv.py
 	.tools/python/bin/mypy --cache-dir /dev/null --strict --python-version 3.10 clients/python/src
 
 # All the tests with the race detector, and those that are long or need a real model or an input method.

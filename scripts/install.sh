@@ -18,6 +18,8 @@ held_out_apps="grsync gtkhash easytag xarchiver cutecom fraqtive xca lxqt-archiv
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
 # mcp is the official client, which judges our server. flit_core builds our client.
 python_pins="ruff==0.14.0 mypy==1.18.2 pytest==9.2.0 mcp==2.4.1 flit_core==4.2.0"
+# A benchmark sets our search for pictures beside OpenCV's.
+opencv_pins="opencv-python-headless==4.12.0.88 numpy==2.2.6"
 
 packages() {
 	if ! command -v dpkg-query >/dev/null; then
@@ -45,19 +47,19 @@ linter() {
 }
 
 # The file "installed" is written last, so a venv with other pins, or half made, is brought up to date.
-python_tools() {
-	[ "$(cat .tools/python/installed 2>/dev/null)" != "$python_pins" ] || return 0
-	echo "Installing $python_pins"
+venv() {
+	[ "$(cat ".tools/$1/installed" 2>/dev/null)" != "$2" ] || return 0
+	echo "Installing $2"
 	packages python3-venv
-	/usr/bin/python3 -m venv .tools/python
-	.tools/python/bin/pip install -q $python_pins
-	echo "$python_pins" >.tools/python/installed
+	/usr/bin/python3 -m venv ".tools/$1"
+	".tools/$1/bin/pip" install -q $2
+	echo "$2" >".tools/$1/installed"
 }
 
 case ${1-} in
 demo) packages $desktop ;;
-test) packages $desktop $apps $judges $database; linter; python_tools ;;
-bench) packages $desktop $apps $judges $database $tuning_apps $held_out_apps ;;
+test) packages $desktop $apps $judges $database; linter; venv python "$python_pins" ;;
+bench) packages $desktop $apps $judges $database $tuning_apps $held_out_apps; venv opencv "$opencv_pins" ;;
 full) packages $desktop $apps $judges $database $input_methods; scripts/tiny-model.sh ;;
 *) echo "usage: $0 demo|test|bench|full" >&2 && exit 2 ;;
 esac

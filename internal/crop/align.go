@@ -50,3 +50,14 @@ func squaredError(a, b []float32) (sum float32) {
 	}
 	return sum
 }
+
+// strain is the most, in steps, by which any stretch of about a letter's width has grown or shrunk.
+func (r ruler) strain(step float64) (most float64) {
+	const stretch = 8
+	for i := 1; i < len(r); i++ {
+		for span := 1; span <= min(i, stretch); span++ {
+			most = max(most, math.Abs((r[i]-r[i-span])/step-float64(span)))
+		}
+	}
+	return most
+}

@@ -27,6 +27,7 @@ const (
 const (
 	minRedrawnScore = 0.9
 	maxMisfit       = 0.23
+	maxStrain       = 1.5  // pixels. More would squeeze a margin out, or close the gaps of ÷
 	rivalry         = 1.25 // a place within this factor of the best misfit is as good, even if it would not pass alone
 )
 
@@ -102,7 +103,7 @@ func (s *Scene) examine(c *Crop, l lead) (look, bool) {
 			return look{}, false
 		}
 	}
-	if !f.reaches(minRedrawnScore) {
+	if !f.reaches(minRedrawnScore) || max(xs.strain(step), ys.strain(step)) > maxStrain {
 		return look{}, false
 	}
 	around = around.Add(s.area.Min)
