@@ -9,81 +9,92 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"time"
-
-	"github.com/runtask/runtask/fault"
 )
 
-func checkProgram() error {
-	if _, err := exec.LookPath("tesseract"); err != nil {
-		return fault.New(fault.Unsupported, "tesseract is not installed").WithHint("sudo apt install tesseract-ocr")
-	}
-	return nil
-}
-
-// A child is one tesseract process, which is told a file's name for each page.
+// A child is one tesseract process. It takes a file's name on each line of its input, and answers in hOCR.
+//
+// It has one language only. Given several, tesseract starts each page with whichever
+// won the last, and so a reading would depend on what was read before.
 type child struct {
-	cmd   *exec.Cmd
-	sheet *os.File
-	name  string
-	in    io.Writer
-	out   *xml.Decoder
+	language   string
+	sheet      *os.File
+	sheetName  string
+	in         io.Writer
+	out        *xml.Decoder
+	complaints head   // safe to read once stop has returned
+	stop       func() // may be called again, and while the child is reading
 }
 
 func startChild(language string) (*child, error) {
-	cmd := exec.Command("tesseract", "stdin", "stdout", "-l", language, "--psm", "13",
-		"-c", "stream_filelist=1", "-c", "tessedit_create_hocr=1", "-c", "tessedit_do_invert=0")
-	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
+	cmd := command(context.Background(), "stdin", "stdout", "-l", language, "--psm", "7", // one line
+		"-c", "stream_filelist=1", "-c", "tessedit_create_hocr=1",
+		"-c", "tessedit_do_invert=0", "-c", "tessedit_enable_doc_dict=0") // the ink is dark; learn nothing
 	sheet, name, err := newSheet(cmd)
 	if err != nil {
 		return nil, err
 	}
+	c := &child{language: language, sheet: sheet, sheetName: name}
+	cmd.Stderr = &c.complaints
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
+	if err = cmp.Or(inErr, outErr); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
 		discardSheet(sheet)
 		return nil, err
 	}
-	return &child{cmd, sheet, name, in, xml.NewDecoder(out)}, nil
+	c.in, c.out = in, xml.NewDecoder(out)
+	c.stop = sync.OnceFunc(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		discardSheet(sheet)
+	})
+	return c, nil
 }
 
-func (c *child) read(ctx context.Context, page []byte) (Line, error) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })()
-	if _, err := c.sheet.WriteAt(page, 0); err != nil {
-		return Line{}, err
-	}
-	fmt.Fprintln(c.in, c.name)
-	for {
-		token, err := c.out.Token()
-		if err != nil {
-			return Line{}, fmt.Errorf("tesseract ended: %w", cmp.Or(ctx.Err(), err))
-		}
-		start, ok := token.(xml.StartElement)
-		if !ok || start.Name.Local != "div" {
-			continue
-		}
-		var found struct {
-			Words []struct {
-				Title string `xml:"title,attr"`
-				Text  string `xml:",chardata"`
-			} `xml:"div>p>span>span"`
-		}
-		err = c.out.DecodeElement(&found, &start)
-		var line Line
-		for _, word := range found.Words {
-			var skip, percent int
-			_, _ = fmt.Sscanf(word.Title, "bbox %d %d %d %d; x_wconf %d", &skip, &skip, &skip, &skip, &percent)
-			line.Text = strings.TrimSpace(line.Text + " " + word.Text)
-			line.Confidence += float64(percent) / 100 / float64(len(found.Words))
-		}
-		return line, err
-	}
+func command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "tesseract", args...)
+	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads cost more than they save
+	cmd.WaitDelay = time.Second
+	dieWithUs(cmd)
+	return cmd
 }
 
-func (c *child) stop() {
-	_ = c.cmd.Process.Kill()
-	_ = c.cmd.Wait()
-	discardSheet(c.sheet)
+// read shows the child a picture. After an error, the child is of no more use.
+func (c *child) read(ctx context.Context, picture []byte) (words []word, err error) {
+	spare := context.AfterFunc(ctx, c.stop)
+	defer func() {
+		if !spare() {
+			err = context.Cause(ctx)
+		}
+	}()
+	// What is left of a longer picture does no harm, since the header gives the size.
+	if _, err := c.sheet.WriteAt(picture, 0); err != nil {
+		return nil, err
+	}
+	if _, err := fmt.Fprintln(c.in, c.sheetName); err != nil {
+		return nil, err
+	}
+	return nextPage(c.out)
+}
+
+// A head keeps the start of what a child prints, which says why it could not begin.
+type head struct{ text []byte }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.text = append(h.text, p[:min(len(p), 1024-len(h.text))]...)
+	return len(p), nil
+}
+
+// lines leaves out the note that tesseract makes of each page.
+func (h *head) lines() (lines []string) {
+	for line := range strings.Lines(string(h.text)) {
+		if text, whole := strings.CutSuffix(line, "\n"); whole && !strings.HasPrefix(text, "Page ") {
+			lines = append(lines, text)
+		}
+	}
+	return lines
 }

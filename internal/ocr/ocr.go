@@ -6,74 +6,128 @@ package ocr
 import (
 	"context"
 	"image"
-	"strings"
+	"slices"
 	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/runtask/runtask/fault"
+)
+
+const (
+	maxCrops            = 4096 // in one call
+	maxWidth, maxHeight = 4096, 256
+
+	// largeBatch is how many new crops take long enough to be worth starting a second child.
+	largeBatch = 16
+	// recheckAfter lets a server that runs for long notice that what was missing has been installed.
+	recheckAfter = time.Minute
 )
 
 // A Line is what one crop says.
 type Line struct {
 	Text string
-	// Confidence runs from 0 to 1. Below 0.6, take the crop for an icon.
+	// Confidence runs from 0 to 1. Below 0.6, take the crop for an icon, and do not trust its digits.
 	Confidence float64
 }
 
-// A Reader is safe for concurrent use.
+// A Reader is safe for concurrent use. What it reads in a crop depends on that crop alone.
 type Reader struct {
-	languages []string
+	wanted []string
+	pool   *pool
+	cache  cache
+	close  sync.Once
 
-	mu    sync.Mutex
-	child *child
-	cache map[string]Line
+	mu        sync.Mutex
+	languages []string // once all are known to be installed
+	lack      error
+	checked   time.Time
 }
 
-// New takes tesseract's codes, such as "eng" and "chi_sim"; none means English. It starts nothing.
+// New takes tesseract's codes, such as "eng" and "chi_sim", in any order. None means English,
+// and the language of the user's locale if its data is installed. It starts nothing yet.
 func New(languages []string) *Reader {
-	if len(languages) == 0 {
-		languages = []string{"eng"}
-	}
-	return &Reader{languages: languages, cache: map[string]Line{}}
+	return &Reader{wanted: slices.Clone(languages), pool: newPool()}
 }
 
-// Check returns a fault if tesseract or a language is missing.
-func (r *Reader) Check(context.Context) error { return checkProgram() }
-
-// Read returns a Line for each crop, which is one line of dark ink on white with no margin.
-func (r *Reader) Read(ctx context.Context, crops []*image.Gray) (lines []Line, err error) {
-	if err := r.Check(ctx); err != nil {
-		return nil, err
+// Check returns a [fault.Unsupported] that names the Debian package if tesseract or a language
+// is missing or broken, and a [fault.Usage] if a code is malformed.
+func (r *Reader) Check(ctx context.Context) error {
+	languages, err := r.Languages(ctx)
+	for _, language := range languages {
+		if _, err := r.pool.read(ctx, language, blank(margin, margin)); err != nil {
+			return err
+		}
 	}
+	return err
+}
+
+// Languages returns those that are read, or the fault of [Reader.Check] if one is missing.
+func (r *Reader) Languages(ctx context.Context) ([]string, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.child == nil {
-		if r.child, err = startChild(strings.Join(r.languages, "+")); err != nil {
-			return nil, err
+	if r.languages == nil && time.Since(r.checked) > recheckAfter {
+		limited, cancel := r.pool.limit(ctx)
+		defer cancel()
+		if r.languages, r.lack = chooseLanguages(limited, r.wanted); ctx.Err() == nil {
+			r.checked = time.Now()
 		}
 	}
-	if len(r.cache) > 4096 {
-		clear(r.cache)
+	return slices.Clone(r.languages), r.lack
+}
+
+// Read returns a Line for each of up to 4,096 crops. A crop is one line of dark ink on white, at
+// the screen's resolution, with no margin. One that is blank, or is over 4,096 by 256 pixels, says nothing.
+// If tesseract or a language is missing, Read cheaply returns the fault of [Reader.Check].
+func (r *Reader) Read(ctx context.Context, crops []*image.Gray) ([]Line, error) {
+	if len(crops) > maxCrops {
+		return nil, fault.New(fault.Usage, "cannot read %d lines at once: the limit is %d", len(crops), maxCrops)
 	}
-	for _, crop := range crops {
-		page := pgm(enlarge(crop))
-		line, known := r.cache[string(page)]
-		if !known {
-			if line, err = r.child.read(ctx, page); err != nil {
-				r.child.stop()
-				r.child = nil
-				return nil, err
+	languages, err := r.Languages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]Line, len(crops))
+	unread := r.recall(crops, lines)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(1+len(unread)/largeBatch, maxBusy))
+	for key, places := range unread {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
 			}
-			r.cache[string(page)] = line
-		}
-		lines = append(lines, line)
+			line, err := decipher(ctx, r.pool, languages, inkOf(crops[places[0]]))
+			if err != nil {
+				return err
+			}
+			r.cache.put(key, line)
+			for _, i := range places {
+				lines[i] = line
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	return lines, nil
 }
 
-// Close ends tesseract.
-func (r *Reader) Close() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.child != nil {
-		r.child.stop()
-		r.child = nil
+// recall fills in the lines that are known, and returns the places of the others, by their content.
+func (r *Reader) recall(crops []*image.Gray, lines []Line) map[digest][]int {
+	unread := map[digest][]int{}
+	for i, crop := range crops {
+		if crop == nil || crop.Rect.Empty() || crop.Rect.Dx() > maxWidth || crop.Rect.Dy() > maxHeight {
+			continue
+		}
+		key, known := inkOf(crop).digest(), false
+		if lines[i], known = r.cache.get(key); !known {
+			unread[key] = append(unread[key], i)
+		}
 	}
+	return unread
 }
+
+// Close ends tesseract, and any Read that waits for it.
+func (r *Reader) Close() { r.close.Do(r.pool.close) }

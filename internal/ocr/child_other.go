@@ -20,3 +20,6 @@ func discardSheet(sheet *os.File) {
 	sheet.Close()
 	os.Remove(sheet.Name())
 }
+
+// dieWithUs has nothing to add here: a child exits when its input ends.
+func dieWithUs(*exec.Cmd) {}

@@ -3,6 +3,7 @@ package ocr
 import (
 	"os"
 	"os/exec"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -20,3 +21,7 @@ func newSheet(cmd *exec.Cmd) (sheet *os.File, name string, err error) {
 }
 
 func discardSheet(sheet *os.File) { sheet.Close() }
+
+// dieWithUs covers a child that is too stuck to see its input end. The signal also comes
+// if the thread that started it ends, which the pool takes as any other crash.
+func dieWithUs(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
