@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +12,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/exam"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/ocr"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform/desktop"
 	"github.com/runtask/runtask/providers"
@@ -27,6 +30,7 @@ func newDoctorCommand(out *console) *cobra.Command {
 			}
 			ctx, c := cmd.Context(), &checkup{out: out}
 			c.desktop(ctx, o)
+			c.ocr(ctx, o.OCRLanguages)
 			if model, err := o.connect(ctx, out.notice); err != nil {
 				c.report("model", "", err)
 			} else {
@@ -75,6 +79,20 @@ func (c *checkup) desktop(ctx context.Context, o options) {
 	c.report("desktop", fmt.Sprintf("display %s, %dx%d, can be captured", d.Env().Get("DISPLAY"), d.Bounds().Dx(), d.Bounds().Dy()), err)
 	c.report("tree", "the accessibility bus answers"+frontWindowNote(ctx, workspace.New(d, o.Exclude)), d.CheckAccessibility(ctx))
 	c.report("input", "the pointer and the keys obey", d.CheckInput(ctx))
+}
+
+// ocr only warns if tesseract is missing, since apps with a tree do not need it.
+func (c *checkup) ocr(ctx context.Context, wanted []string) {
+	reader := ocr.New(wanted)
+	defer reader.Close()
+	err := reader.Check(ctx)
+	if errors.Is(err, exec.ErrNotFound) || err != nil && len(wanted) == 0 {
+		err = fmt.Errorf("no text is read in apps with no tree: %w", err)
+		c.out.say("warn  %-8s %s", "ocr", explain(fault.From(err), strings.Repeat(" ", 15)))
+		return
+	}
+	languages, _ := reader.Languages(ctx) // its error is Check's
+	c.report("ocr", "tesseract reads "+strings.Join(languages, ", "), err)
 }
 
 func frontWindowNote(ctx context.Context, ws *workspace.Workspace) string {

@@ -10,8 +10,8 @@ import (
 
 // A word is as tesseract reports it.
 type word struct {
-	text        string
-	confidence  float64
+	text       string
+	confidence float64
 }
 
 // nextPage reads no further than the end of a page, which hOCR, unlike tesseract's other formats, marks.

@@ -36,7 +36,7 @@ func chooseLanguages(ctx context.Context, wanted []string) ([]string, error) {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fault.New(fault.Unsupported, "tesseract is not installed").WithHint("sudo apt install tesseract-ocr %s", debianPackages(chosen...))
+		return nil, fault.New(fault.Unsupported, "tesseract is not installed (%w)", exec.ErrNotFound).WithHint("sudo apt install tesseract-ocr %s", debianPackages(chosen...))
 	case err != nil:
 		return nil, fault.New(fault.Unsupported, "tesseract does not run: %w", err).WithHint("sudo apt reinstall tesseract-ocr")
 	}

@@ -122,4 +122,3 @@ func (k ink) hasBlot(side int) bool {
 }
 
 func abs(n int) int { return max(n, -n) }
-

@@ -47,6 +47,9 @@ type Settings struct {
 	Allow        []string          `yaml:"allow,omitempty"`
 	Aliases      map[string]string `yaml:"aliases,omitempty"`
 
+	// OCRLanguages are tesseract's codes. A layer that has any replaces those below it.
+	OCRLanguages []string `yaml:"ocr_languages,omitempty"`
+
 	// MaxStored is read by [Settings.StoreCap].
 	MaxStored string `yaml:"max_stored,omitempty"`
 }
@@ -90,6 +93,7 @@ func (s *Settings) decode(root *notation.Node) *notation.Mistake {
 			"picture_bytes": notation.Into(r, &s.PictureBytes, notation.Count), "key_delay": notation.Into(r, &s.KeyDelay, spelling.Duration),
 			"exclude": notation.Append(r, &s.Exclude, notation.Filled), "allow": notation.Append(r, &s.Allow, notation.Filled),
 			"max_stored": text(&s.MaxStored), "aliases": s.aliases(r),
+			"ocr_languages": notation.Append(r, &s.OCRLanguages, notation.Filled),
 		})
 	}
 	if len(r.Mistakes) == 0 {
@@ -146,7 +150,9 @@ func FromEnv(getenv func(string) string) Settings {
 			BaseURL: getenv(prefix + "BASE_URL"), APIKey: getenv(prefix + "API_KEY"),
 		}
 	}
-	return layer("RUN_TASK_").Over(layer("VISION_"))
+	s := layer("RUN_TASK_").Over(layer("VISION_"))
+	s.OCRLanguages = slices.Collect(strings.FieldsFuncSeq(getenv("RUN_TASK_OCR_LANGUAGES"), func(r rune) bool { return strings.ContainsRune(",+ ", r) }))
+	return s
 }
 
 // Over fills what s leaves unset from a lower layer. What that layer says of
@@ -162,6 +168,9 @@ func (s Settings) Over(lower Settings) Settings {
 	if differ(s.Model, lower.Model) {
 		lower.Coordinates = ""
 	}
+	if len(s.OCRLanguages) == 0 {
+		s.OCRLanguages = lower.OCRLanguages
+	}
 	return Settings{
 		Provider: cmp.Or(s.Provider, lower.Provider), Model: cmp.Or(s.Model, lower.Model),
 		BaseURL: cmp.Or(s.BaseURL, lower.BaseURL), APIKey: cmp.Or(s.APIKey, lower.APIKey),
@@ -170,6 +179,7 @@ func (s Settings) Over(lower Settings) Settings {
 		PictureBytes: cmp.Or(s.PictureBytes, lower.PictureBytes), KeyDelay: cmp.Or(s.KeyDelay, lower.KeyDelay),
 		Exclude: slices.Concat(s.Exclude, lower.Exclude), Allow: slices.Concat(s.Allow, lower.Allow),
 		MaxStored: cmp.Or(s.MaxStored, lower.MaxStored), Aliases: lower.Aliases, // only the file has any
+		OCRLanguages: s.OCRLanguages,
 	}
 }
 
@@ -177,7 +187,7 @@ func (s Settings) Over(lower Settings) Settings {
 func (s Settings) WithoutModel() Settings {
 	return Settings{
 		RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay,
-		Exclude: s.Exclude, Allow: s.Allow, Aliases: s.Aliases, MaxStored: s.MaxStored,
+		Exclude: s.Exclude, Allow: s.Allow, Aliases: s.Aliases, MaxStored: s.MaxStored, OCRLanguages: s.OCRLanguages,
 	}
 }
 

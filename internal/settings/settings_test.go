@@ -88,3 +88,13 @@ func TestAStoredKeyStaysWithItsOwnServer(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOCRLanguagesOfTheEnvironmentReplaceTheFiles(t *testing.T) {
+	file, err := load(t, "ocr_languages: [deu, fra]\n")
+	for variable, want := range map[string]string{"": "deu fra", "eng+chi_sim": "eng chi_sim", "eng, jpn": "eng jpn"} {
+		env := settings.FromEnv(func(name string) string { return map[string]string{"RUN_TASK_OCR_LANGUAGES": variable}[name] })
+		if got := env.Over(file).WithoutModel().OCRLanguages; err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%q: got %q, %v", variable, got, err)
+		}
+	}
+}
