@@ -148,6 +148,7 @@ func (r *run) remember(ctx context.Context) {
 	}
 	r.recordRun(ctx)
 	r.judgeWords(ctx)
+	r.keepPictures(ctx)
 	// Of the lessons of one sentence, as over the rows of a table, the first has the old recipe and the last the new one.
 	var merged []*lesson
 	for _, l := range r.lessons {

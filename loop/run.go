@@ -32,6 +32,7 @@ type run struct {
 	checker   *check.Checker
 	memory    *memory
 	words     vocabulary
+	pictures  pictures
 	lessons   []*lesson
 
 	// shown is the frame that Watch has heard last, and roster the windows that the trace has.
@@ -163,7 +164,7 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 func (r *run) openEye() (end func()) {
 	e := eye.New(r.OCRLanguages)
 	e.Redact, e.Warn = r.gate.Veil.RedactDrawn, r.warn
-	r.workspace.Sight = e.See
+	r.workspace.Sight = r.openAlbum(e.See)
 	return e.Close
 }
 
@@ -189,6 +190,9 @@ func (r *run) stepsLeft() int { return r.task.Limits.Steps - len(r.ownSteps()) +
 
 func (r *run) observe(ctx context.Context) (*som.Frame, error) {
 	frame, err := r.workspace.Raise(ctx)
+	if err == nil {
+		frame, err = r.relearn(ctx, frame)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -229,6 +233,7 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		plan.Actions[i].Text = r.secrets.Redact(plan.Actions[i].Text)
 	}
 	r.history.note(plan.Note)
+	r.pictures.hear(plan)
 	return plan, r.trace.Write("plan", plan)
 }
 

@@ -36,6 +36,9 @@ func (r *run) findKnown(ctx context.Context, f *som.Frame, t action.Target) (loc
 			r.words.found = &word{f.Window.App, t.Name, meaning, true}
 			return locate.At(recipe.Anchored(f, meaning)), nil
 		}
+		if match, isKnown := r.findClicked(f, t); isKnown {
+			return match, nil
+		}
 	}
 	return locate.Match{}, fault.New(fault.NotFound, "%s has no learned meaning", t)
 }
@@ -56,10 +59,13 @@ func (r *run) askWhere(ctx context.Context, f *som.Frame, t action.Target) (loca
 	return match, err
 }
 
-// send takes an order through the gate, and learns from how its target was found.
+// send takes an order through the gate, and learns from its target and how that was found.
 func (r *run) send(ctx context.Context, order gate.Order) (gate.Outcome, error) {
 	r.words.found = nil
 	outcome, err := r.gate.Do(ctx, order)
+	if err == nil {
+		r.notePictures(ctx, order, outcome)
+	}
 	switch w := r.words.found; {
 	case w == nil || outcome.Effect == action.NotSent || outcome.Effect == action.Unknown || !order.Verb.Acts():
 	case err == nil && outcome.Effect == action.Changed:

@@ -30,10 +30,12 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"run-task": m
 func TestScripts(t *testing.T) {
 	nothing := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(nothing.Close)
+	studio, _ := filepath.Abs("testdata/studio.py")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(e *testscript.Env) error {
 			e.Vars = append(e.Vars, "RUN_TASK_HOME="+e.WorkDir+"/home", "OLLAMA_HOST="+nothing.URL, "GORACE=atexit_sleep_ms=0")
+			e.Setenv("STUDIO", "/usr/bin/python3 "+strconv.Quote(studio))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

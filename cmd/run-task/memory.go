@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/home"
@@ -19,10 +20,13 @@ import (
 
 func newMemoryCommand(out *console) *cobra.Command {
 	command := newMemoryListCommand(out)
-	command.Use, command.Short = "memory", "List, show, forget, export and import what was learned"
+	command.Use, command.Short = "memory", "List, show, rename, draw, clean, forget, export and import what was learned"
 	command.AddCommand(
 		newMemoryListCommand(out),
 		newMemoryShowCommand(out),
+		newMemoryRenameCommand(out),
+		newMemorySheetCommand(out),
+		newMemoryCleanCommand(out),
 		newMemoryForgetCommand(out),
 		newMemoryExportCommand(out),
 		newMemoryImportCommand(out),
@@ -74,6 +78,21 @@ func counted(number int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(number, " ", noun)
+}
+
+// andPictures ends a count of what is remembered. Most apps have no pictures, and then it says nothing.
+func andPictures(pictures int) string {
+	if pictures == 0 {
+		return ""
+	}
+	return ", with " + counted(pictures, "picture")
+}
+
+func countPictures(pages []album.Page) (count int) {
+	for _, page := range pages {
+		count += len(page.Controls)
+	}
+	return count
 }
 
 func newMemoryShowCommand(out *console) *cobra.Command {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/notation"
@@ -14,7 +15,7 @@ import (
 	"github.com/runtask/runtask/internal/spelling"
 )
 
-// An export is a file of recipes with a list of words. A long one is cut into documents, since notation bounds the values of each.
+// An export is a file of recipes with lists of words and pages. A long one is cut into documents, since notation bounds the values of each.
 const (
 	maxExport    = 16 << 20
 	documentSize = 128 << 10
@@ -26,7 +27,7 @@ var (
 	hasContent    = regexp.MustCompile(`(?m)^[ \t]*[^\s#%]`)
 )
 
-func formatExport(recipes []*recipe.Recipe, words []experience.Word) string {
+func formatExport(recipes []*recipe.Recipe, words []experience.Word, pages ...album.Page) string {
 	var text strings.Builder
 	head, start := recipe.Format(), 0
 	text.WriteString(head)
@@ -50,6 +51,16 @@ func formatExport(recipes []*recipe.Recipe, words []experience.Word) string {
 		}
 		text.WriteString(item)
 	}
+	isListed := false
+	for _, page := range pages {
+		if item := formatPage(page); item != "" {
+			if makeRoom(item) || !isListed {
+				text.WriteString("pages:\n")
+			}
+			text.WriteString(item)
+			isListed = true
+		}
+	}
 	return text.String()
 }
 
@@ -57,6 +68,7 @@ func formatExport(recipes []*recipe.Recipe, words []experience.Word) string {
 type exportReader struct {
 	recipes []experience.Recipe
 	words   []experience.Word
+	pages   []album.Page
 	skipped []string
 
 	seen map[[3]string]bool
@@ -101,6 +113,9 @@ func (e *exportReader) document(text string) error {
 	root, _ := notation.Parse(text) // it has been parsed once
 	if words := root.Get("words"); words != nil && !words.IsNull() {
 		notation.Each(e.word)(words)
+	}
+	if pages := root.Get("pages"); pages != nil && !pages.IsNull() {
+		notation.Each(e.page)(pages)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/recipe"
@@ -21,6 +22,9 @@ type memoryList struct {
 	Recipes []listedRecipe    `json:"recipes"`
 	Words   []experience.Word `json:"words"`
 	Runs    int               `json:"runs"`
+	Pages   []listedPage      `json:"pages"`
+
+	pages []album.Page
 }
 
 type listedRecipe struct {
@@ -42,7 +46,7 @@ func newMemoryListCommand(out *console) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "list",
-		Short: "List recipes, newest first, and words, and count runs",
+		Short: "List recipes, newest first, words and pages of pictures, and count runs",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch list, err := listMemory(cmd.Context(), out, app); {
@@ -62,7 +66,7 @@ func newMemoryListCommand(out *console) *cobra.Command {
 }
 
 func listMemory(ctx context.Context, out *console, app string) (memoryList, error) {
-	list := memoryList{Recipes: []listedRecipe{}, Words: []experience.Word{}}
+	list := memoryList{Recipes: []listedRecipe{}, Words: []experience.Word{}, Pages: []listedPage{}}
 	err := withMemory(ctx, out, experience.OpenToRead, func(store *experience.Store) error {
 		recipes, err := store.Recipes(ctx, nil)
 		if err != nil {
@@ -81,6 +85,12 @@ func listMemory(ctx context.Context, out *console, app string) (memoryList, erro
 			return err
 		}
 		list.Words = append(list.Words, words...)
+		if list.pages, err = store.Pages(ctx, app); err != nil {
+			return err
+		}
+		for _, page := range list.pages {
+			list.Pages = append(list.Pages, listPage(page))
+		}
 		list.Runs, err = store.CountRuns(ctx, app)
 		return err
 	})
@@ -106,7 +116,8 @@ func (c *console) memory(list memoryList) {
 	}
 	c.memoryTable("ID\tAPP\tSTEPS\tREPLAYS\tSTATE\tTASK", recipes)
 	c.memoryTable("APP\tWORD\tMEANS", words)
-	c.say("%s, %s and %s", counted(len(recipes), "recipe"), counted(len(words), "word"), counted(list.Runs, "run"))
+	c.pages(list.Pages)
+	c.say("%s, %s and %s%s", counted(len(recipes), "recipe"), counted(len(words), "word"), counted(list.Runs, "run"), andPictures(countPictures(list.pages)))
 }
 
 func (c *console) memoryTable(header string, rows [][]string) {

@@ -21,7 +21,7 @@ func newMemoryExportCommand(out *console) *cobra.Command {
 	var force bool
 	command := &cobra.Command{
 		Use:   "export [FILE]",
-		Short: "Write recipes and words as YAML, to a file or to standard output",
+		Short: "Write recipes, words and pictures as YAML, to a file or to standard output",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			list, err := listMemory(cmd.Context(), out, app)
@@ -34,14 +34,15 @@ func newMemoryExportCommand(out *console) *cobra.Command {
 					recipes = append(recipes, r.parsed)
 				}
 			}
-			text := formatExport(recipes, list.Words)
+			text := formatExport(recipes, list.Words, list.pages...)
 			if len(text) > maxExport {
 				out.notice(fmt.Sprintf("import reads up to %d MB, and this is more: export one app at a time with --app", maxExport>>20))
 			}
 			if len(args) == 0 {
 				_, err = out.stdout.WriteString(text)
 			} else if err = writeExport(args[0], text, force); err == nil {
-				out.say("wrote %s and %s to %s", counted(len(recipes), "recipe"), counted(len(list.Words), "word"), excerpt.Line(args[0]))
+				out.say("wrote %s and %s%s to %s", counted(len(recipes), "recipe"), counted(len(list.Words), "word"),
+					andPictures(countPictures(list.pages)), excerpt.Line(args[0]))
 			}
 			if errors.Is(err, fs.ErrExist) {
 				return fault.New(fault.Usage, "%s is there already", args[0]).WithHint("name another file, or add --force")
@@ -72,7 +73,7 @@ func writeExport(path, text string, force bool) error {
 func newMemoryImportCommand(out *console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "import FILE",
-		Short: "Add the recipes and words of an export, or of a goal's recipe file",
+		Short: "Add the recipes, words and pictures of an export, or of a goal's recipe file",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return fault.New(fault.Usage, "name one file").WithHint("run-task memory export FILE writes one")
@@ -89,9 +90,10 @@ func newMemoryImportCommand(out *console) *cobra.Command {
 				out.notice(args[0] + ": " + warning)
 			}
 			return withMemory(cmd.Context(), out, experience.Open, func(store *experience.Store) error {
-				err := store.Import(cmd.Context(), file.recipes, file.words)
+				err := store.Import(cmd.Context(), file.recipes, file.words, file.pages...)
 				if err == nil {
-					out.say("imported %s and %s, and skipped %d", counted(len(file.recipes), "recipe"), counted(len(file.words), "word"), len(file.skipped))
+					out.say("imported %s and %s%s, and skipped %d", counted(len(file.recipes), "recipe"), counted(len(file.words), "word"),
+						andPictures(countPictures(file.pages)), len(file.skipped))
 				}
 				return err
 			})

@@ -16,7 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
@@ -96,10 +98,21 @@ func (c *observeCommand) look(ctx context.Context, out *console) (*som.Frame, er
 		return nil, err
 	}
 	defer out.close(d)
-	ws, seeing := workspace.New(d, c.Exclude), eye.New(nil)
-	defer seeing.Close()
-	ws.Sight, seeing.Warn = seeing.See, out.notice
-	if err := ws.Open(ctx, c.launch, c.windows); err != nil {
+	ws, _, end := c.watch(d, out)
+	defer end()
+	return c.firstLook(ctx, ws)
+}
+
+// watch returns a workspace that reads pictures, and knows the names of remembered controls.
+func (o *options) watch(d platform.Desktop, out *console) (_ *workspace.Workspace, _ *album.Album, end func()) {
+	ws, seeing := workspace.New(d, o.Exclude), eye.New(nil)
+	pictures := album.New(experience.PagesIn(o.home, func(err error) { out.notice("going on without the remembered pictures: " + err.Error()) }))
+	ws.Sight, seeing.Warn = pictures.Naming(seeing.See), out.notice
+	return ws, pictures, seeing.Close
+}
+
+func (o *options) firstLook(ctx context.Context, ws *workspace.Workspace) (*som.Frame, error) {
+	if err := ws.Open(ctx, o.launch, o.windows); err != nil {
 		return nil, err
 	}
 	frame, err := ws.Look(ctx)

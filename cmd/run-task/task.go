@@ -42,7 +42,7 @@ func newRootCommand(out *console) *cobra.Command {
 	c.addTaskFlags(root, &c.expect, &c.dryRun)
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
-		newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newObserveCommand(out), newMCPCommand(out), newToolCommand(out),
+		newGoalCommand(out), newRunsCommand(out), newMemoryCommand(out), newLearnCommand(out), newObserveCommand(out), newMCPCommand(out), newToolCommand(out),
 		newJobsCommand(out), newWorkerCommand(out), newServeCommand(out),
 		newDesktopCommand(), newDoctorCommand(out), newSetupCommand(out), newStopCommand(out), newResumeCommand(out),
 	)

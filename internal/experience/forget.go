@@ -1,6 +1,7 @@
 package experience
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -9,18 +10,18 @@ import (
 	"github.com/runtask/runtask/fault"
 )
 
-// A Selection says what to forget. Only the first of these that is set counts: All, Recipes, a Phrase in App, all of App.
+// A Selection says what to forget. Only the first of these that is set counts: All, the ids, a Phrase in App, all of App.
 type Selection struct {
-	All         bool
-	Recipes     []int64
-	Phrase, App string
+	All                      bool
+	Recipes, Pages, Pictures []int64
+	Phrase, App              string
 }
 
 // Counts say how much was forgotten.
-type Counts struct{ Recipes, Words, Runs int }
+type Counts struct{ Recipes, Words, Runs, Pictures int }
 
-// Forget removes what is selected, and leaves none of its text in the file or its log. For that it
-// writes the whole file anew. If one of the recipes is not there, nothing is forgotten.
+// Forget removes what is selected, and leaves none of its text or pictures in the file or its log. For that it
+// writes the whole file anew. If one of the ids is not there, nothing is forgotten.
 func (s *Store) Forget(ctx context.Context, what Selection) (gone Counts, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) (err error) {
 		gone = Counts{}
@@ -29,8 +30,10 @@ func (s *Store) Forget(ctx context.Context, what Selection) (gone Counts, err er
 			if _, err = tx.ExecContext(ctx, "DELETE FROM scores; DELETE FROM postings"); err == nil {
 				gone, err = forgetWhere(ctx, tx, "true")
 			}
-		case len(what.Recipes) > 0:
-			gone.Recipes, err = forgetRecipes(ctx, tx, what.Recipes)
+		case len(what.Recipes)+len(what.Pages)+len(what.Pictures) > 0:
+			if gone.Recipes, err = forgetRecipes(ctx, tx, what.Recipes); err == nil {
+				gone.Pictures, err = forgetPictures(ctx, tx, what.Pages, what.Pictures)
+			}
 		case what.Phrase != "":
 			gone.Words, err = deleteWord(ctx, tx, what.App, what.Phrase)
 		case what.App != "":
@@ -57,7 +60,10 @@ func forgetWhere(ctx context.Context, tx *sql.Tx, where string, args ...any) (go
 	if gone.Runs, err = remove(ctx, tx, "runs WHERE "+where, args...); err != nil {
 		return gone, err
 	}
-	return gone, sweepIndex(ctx, tx)
+	if gone.Pictures, err = remove(ctx, tx, "controls WHERE page IN (SELECT id FROM pages WHERE "+where+")", args...); err != nil {
+		return gone, err
+	}
+	return gone, cmp.Or(sweepPages(ctx, tx), sweepIndex(ctx, tx))
 }
 
 func forgetRecipes(ctx context.Context, tx *sql.Tx, ids []int64) (int, error) {
@@ -72,8 +78,29 @@ func forgetRecipes(ctx context.Context, tx *sql.Tx, ids []int64) (int, error) {
 	return len(ids), nil
 }
 
-func noRecipe(id int64) error {
-	return fault.New(fault.Usage, "there is no recipe %d", id).WithHint("run-task memory lists them")
+func forgetPictures(ctx context.Context, tx *sql.Tx, pages, pictures []int64) (gone int, err error) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(pictures))) {
+		if count, err := remove(ctx, tx, "controls WHERE id = ?", id); err != nil || count == 0 {
+			return 0, cmp.Or(err, notThere("picture c", id))
+		}
+		gone++
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(pages))) {
+		if count, err := remove(ctx, tx, "pages WHERE id = ?", id); err != nil || count == 0 {
+			return 0, cmp.Or(err, notThere("page p", id))
+		}
+		count, err := remove(ctx, tx, "controls WHERE page = ?", id)
+		if gone += count; err != nil {
+			return 0, err
+		}
+	}
+	return gone, sweepPages(ctx, tx)
+}
+
+func noRecipe(id int64) error { return notThere("recipe ", id) }
+
+func notThere(kind string, id int64) error {
+	return fault.New(fault.Usage, "there is no %s%d", kind, id).WithHint("run-task memory lists them")
 }
 
 func remove(ctx context.Context, tx *sql.Tx, from string, args ...any) (int, error) {

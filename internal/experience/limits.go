@@ -25,6 +25,14 @@ const (
 	MaxRecipeText = 256 << 10
 )
 
+// Limits of the visual memory, beside those of a page in package album. Past them, whole pages go.
+const (
+	MaxPages        = 32 // of an app, or of a site in it
+	MaxSite         = 255
+	MaxPictureBytes = 64 << 10
+	MaxAlbumBytes   = 32 << 20 // of all pictures
+)
+
 func cut(text string, limit int) string {
 	return excerpt.Cut(strings.ToValidUTF8(text, "\ufffd"), limit)
 }

@@ -38,7 +38,7 @@ func help(ctx context.Context, role, home string) error {
 	}
 	switch role {
 	case "upgrade":
-		_, err = s.db.Exec("PRAGMA user_version = 2")
+		_, err = s.db.Exec("PRAGMA user_version = 3")
 		fmt.Println()
 		awaitParent()
 	case "hang": // in a transaction so large that it has spilled into the log
@@ -102,7 +102,13 @@ func checkWhole(t *testing.T, s *Store) (runs int) {
 }
 
 func TestProcessesCreateAndWriteAtOnce(t *testing.T) {
-	home := filepath.Join(t.TempDir(), "new")
+	shareAtOnce(t, filepath.Join(t.TempDir(), "new"))
+}
+
+func TestProcessesUpgradeAtOnce(t *testing.T) { shareAtOnce(t, firstVersion(t, "")) }
+
+func shareAtOnce(t *testing.T, home string) {
+	t.Helper()
 	var helpers []*helper
 	for range 8 {
 		helpers = append(helpers, startHelper(t, "share", home))

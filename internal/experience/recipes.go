@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/spelling"
 )
 
@@ -111,9 +112,9 @@ func deleteRecipes(ctx context.Context, tx *sql.Tx, where string, args ...any) (
 	return remove(ctx, tx, "recipes WHERE "+where, args...)
 }
 
-// Import stores all of the recipes and words, or none. The recipes come newest first, as [Store.Recipes]
+// Import stores all of the recipes, words and pages, or none. The recipes come newest first, as [Store.Recipes]
 // gives them. One that is stored already, to the letter, keeps its id and its score.
-func (s *Store) Import(ctx context.Context, recipes []Recipe, words []Word) error {
+func (s *Store) Import(ctx context.Context, recipes []Recipe, words []Word, pages ...album.Page) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		for _, r := range slices.Backward(recipes) {
 			var isStored bool
@@ -128,6 +129,11 @@ func (s *Store) Import(ctx context.Context, recipes []Recipe, words []Word) erro
 		}
 		for _, w := range words {
 			if err := putWord(ctx, tx, w); err != nil {
+				return err
+			}
+		}
+		for _, page := range pages {
+			if _, err := revise(ctx, tx, album.Revision{Page: page}); err != nil {
 				return err
 			}
 		}

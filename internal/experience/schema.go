@@ -5,12 +5,16 @@ import (
 	"database/sql"
 	"fmt"
 	"os"
+	"strings"
 )
 
 // version is kept in PRAGMA user_version. It also covers how tasks are split into terms, and the layout of a posting.
-const version = 1
+const version = 2
 
-// Ids are never used twice: people name recipes by them, and postings may outlast their runs.
+// withPages is the first version that has the visual memory.
+const withPages = 2
+
+// schema is version 1. Ids are never used twice: people name recipes by them, and postings may outlast their runs.
 const schema = `
 CREATE TABLE runs (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, task TEXT NOT NULL, app TEXT NOT NULL, app_key TEXT NOT NULL,
@@ -32,23 +36,37 @@ CREATE TABLE scores (
 ) STRICT, WITHOUT ROWID;
 `
 
-// checkVersion refuses all but a store of this version, and a database with nothing in it.
-func (s *Store) checkVersion(ctx context.Context, tx *sql.Tx) (isEmpty bool, err error) {
-	var has int
+// pagesSchema is what version 2 adds. A control's places count from its window's corner.
+const pagesSchema = `
+CREATE TABLE pages (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, app_key TEXT NOT NULL, app TEXT NOT NULL, site TEXT NOT NULL, title TEXT NOT NULL,
+	mapped INTEGER NOT NULL, seen INTEGER NOT NULL, changing TEXT NOT NULL
+) STRICT;
+CREATE INDEX pages_by_app ON pages (app_key, site);
+CREATE TABLE controls (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, page INTEGER NOT NULL, name TEXT NOT NULL, namer TEXT NOT NULL, words TEXT NOT NULL,
+	role TEXT NOT NULL, gone INTEGER NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL,
+	box_x INTEGER NOT NULL, box_y INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL, png BLOB NOT NULL
+) STRICT;
+CREATE INDEX controls_by_page ON controls (page, namer);
+`
+
+// checkVersion returns the store's version, or 0 for a database with nothing in it. It refuses a later one, and what is no store.
+func (s *Store) checkVersion(ctx context.Context, tx *sql.Tx) (has int, err error) {
 	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&has); err != nil {
-		return false, err
+		return 0, err
 	}
 	if has > version {
-		return false, s.tooNew(has)
+		return 0, s.tooNew(has)
 	}
 	var all, ours int
-	err = tx.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name IN ('runs', 'postings', 'words', 'recipes', 'scores'))
+	err = tx.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name IN ('runs', 'postings', 'words', 'recipes', 'scores', 'pages', 'controls'))
 		FROM sqlite_schema`).Scan(&all, &ours)
-	isEmpty = has == 0 && all == 0
-	if err == nil && !isEmpty && (has != version || ours != 5) {
+	tables := [version + 1]int{0, 5, 7}
+	if err == nil && (has < 0 || ours != tables[has] || has == 0 && all > 0) {
 		err = s.damaged("its tables are not run-task's")
 	}
-	return isEmpty, err
+	return has, err
 }
 
 // create may be run by many processes at once, and again after one was killed in it.
@@ -67,10 +85,16 @@ func (s *Store) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return s.upgrade(ctx)
+}
+
+// upgrade brings the store to this version, all at once. It asks anew what that takes, since another process may have come first.
+func (s *Store) upgrade(ctx context.Context) error {
 	return s.transact(ctx, false, func(tx *sql.Tx) error {
-		isEmpty, err := s.checkVersion(ctx, tx)
-		if err == nil && isEmpty {
-			_, err = tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", schema, version))
+		has, err := s.checkVersion(ctx, tx)
+		if err == nil && has < version {
+			steps := []string{schema, pagesSchema}[has:]
+			_, err = tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", strings.Join(steps, ""), version))
 		}
 		return err
 	})

@@ -1,4 +1,4 @@
-// Package experience is what run-task remembers between runs: how past runs went, what words mean in an app, and recipes.
+// Package experience is what run-task remembers between runs: how past runs went, what words mean in an app, recipes, and pictures of controls.
 //
 // [Open] the store, [Store.Recall] before a run, and [Store.Record] after it. It is one SQLite file, which any number of
 // processes and goroutines may share.
@@ -29,22 +29,26 @@ const patience = 10 * time.Second
 type Store struct {
 	path string
 	db   *sql.DB // nil if there is nothing to read
+	// opened is the version that it had then.
+	opened int
 }
 
-// Open opens the store in a home folder, and creates both if need be.
+// Open opens the store in a home folder, and creates both if need be. It upgrades one of an earlier version.
 func Open(ctx context.Context, home string) (*Store, error) {
 	// It is read first, since a connection that writes may change a file that is then refused.
 	s, err := OpenToRead(ctx, home)
 	if err != nil {
 		return nil, err
 	}
-	isNew := s.db == nil
 	if err := cmp.Or(s.Close(), os.MkdirAll(home, 0o700)); err != nil {
 		return nil, s.explain(err)
 	}
 	s.db, err = connect(s.path, "mode=rwc&_txlock=immediate&_pragma=synchronous(NORMAL)&_pragma=secure_delete(ON)&_pragma=temp_store(MEMORY)")
-	if err == nil && isNew {
+	switch {
+	case err == nil && s.opened == 0:
 		err = s.create(ctx)
+	case err == nil && s.opened < version:
+		err = s.upgrade(ctx)
 	}
 	if err != nil {
 		_ = s.Close()
@@ -73,12 +77,11 @@ func OpenToRead(ctx context.Context, home string) (*Store, error) {
 	if s.db, err = connect(path, mode+"&_pragma=query_only(ON)"); err != nil {
 		return nil, s.explain(err)
 	}
-	var isEmpty bool
 	err = s.transact(ctx, true, func(tx *sql.Tx) (err error) {
-		isEmpty, err = s.checkVersion(ctx, tx)
+		s.opened, err = s.checkVersion(ctx, tx)
 		return err
 	})
-	if err != nil || isEmpty {
+	if err != nil || s.opened == 0 {
 		_ = s.Close()
 		s.db = nil
 	}

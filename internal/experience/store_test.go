@@ -89,8 +89,8 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 		}
 	}
 	for name, prepare := range map[string]func(home string){
-		"newer":                       database("CREATE TABLE later (a); PRAGMA user_version = 2"),
-		"newer, with a log":           database("PRAGMA journal_mode = WAL; CREATE TABLE later (a); PRAGMA user_version = 2"),
+		"newer":                       database("CREATE TABLE later (a); PRAGMA user_version = 3"),
+		"newer, with a log":           database("PRAGMA journal_mode = WAL; CREATE TABLE later (a); PRAGMA user_version = 3"),
 		"newer, by a writer who died": func(home string) { startHelper(t, "upgrade", home).killAfter(t, 1) },
 		"another program's":           database("CREATE TABLE notes (a)"),
 		"another program's first":     database("CREATE TABLE notes (a); PRAGMA user_version = 1"),
@@ -156,8 +156,8 @@ func TestForgottenTextLeavesTheFiles(t *testing.T) {
 	}{
 		{Selection{Recipes: []int64{1, 1}}, Counts{Recipes: 1}, "alpharecipe"},
 		{Selection{App: "Alpha", Phrase: "ALPHAWORD"}, Counts{Words: 1}, "alphaword"},
-		{Selection{App: "Bravo"}, Counts{1, 1, 20}, "bravo"},
-		{Selection{All: true}, Counts{1, 1, 41}, "charlie"},
+		{Selection{App: "Bravo"}, Counts{1, 1, 20, 0}, "bravo"},
+		{Selection{All: true}, Counts{1, 1, 41, 0}, "charlie"},
 	} {
 		if runs, err := s.Recall(ctx, "send charlierun 3", ""); len(runs) == 0 {
 			t.Errorf("before %+v, another app's runs are gone: %v", step.what, err)

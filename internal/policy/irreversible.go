@@ -22,7 +22,15 @@ type Control struct {
 }
 
 // Irreversible judges an element of a frame by its label, and a Yes or an OK by the question that it answers.
+// A drawn control that has a remembered name has its own words as its value, and is judged by those first.
 func Irreversible(f *som.Frame, e *som.Element) (Control, bool) {
+	if e.IsDrawn() && e.Value != "" && e.State.Has(platform.Clickable) {
+		asRead := *e
+		asRead.Name, asRead.Value = e.Value, ""
+		if c, is := Irreversible(f, &asRead); is {
+			return c, true
+		}
+	}
 	page := f.PageOf(e)
 	c := Control{Label: cmp.Or(e.Name, e.ID), Deed: deedOfLabel(e, page != nil), reason: e.String()}
 	if c.Deed == "" && e.IsDrawn() {

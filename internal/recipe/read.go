@@ -19,7 +19,7 @@ type tooNew struct{ error }
 
 func (e tooNew) Unwrap() []error { return []error{e.error, ErrTooNew} }
 
-// Parse reads a file of recipes. Skipped has an error for each one that is corrupt. A key "words" is left to the caller.
+// Parse reads a file of recipes. Skipped has an error for each one that is corrupt. The keys "words" and "pages" are left to the caller.
 func Parse(text string) (recipes []*Recipe, skipped []error, err error) {
 	root, mistake := notation.Parse(text)
 	if mistake != nil {
@@ -38,7 +38,7 @@ func Parse(text string) (recipes []*Recipe, skipped []error, err error) {
 	}
 	var items []*notation.Node
 	ignore := func(*notation.Node) {}
-	r.Map(root, "key", notation.Fields{"version": ignore, "words": ignore, "recipes": each(func(n *notation.Node) { items = append(items, n) })})
+	r.Map(root, "key", notation.Fields{"version": ignore, "words": ignore, "pages": ignore, "recipes": each(func(n *notation.Node) { items = append(items, n) })})
 	if len(r.Mistakes) > 0 {
 		return nil, nil, located(r.Mistakes[0])
 	}

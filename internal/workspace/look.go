@@ -97,6 +97,15 @@ func (ws *Workspace) LookAfresh(ctx context.Context) (*som.Frame, error) {
 	return ws.Look(ctx)
 }
 
+// LookLater is Look a moment after an earlier frame, so that what is the same in both is at rest. No event tells that nothing is about to happen.
+func (ws *Workspace) LookLater(ctx context.Context) (*som.Frame, error) {
+	const moment = 350 * time.Millisecond
+	if Await(ctx, nil, moment); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return ws.Look(ctx)
+}
+
 // Trust lets a frame that has just been taken, and is as it was expected, serve although the app is still painting.
 // It does so for less time than another look would take, and would be out of date by.
 func (ws *Workspace) Trust(f *som.Frame) {
