@@ -78,9 +78,10 @@ func (o *deskOptions) newOffice(ctx context.Context, out *console, name string, 
 	office.working, office.end = context.WithCancel(ctx)
 	office.Desk, err = tools.New(tools.Config{
 		Name: name, OneCall: staff == hiring, Task: task, Home: o.home, PictureBytes: o.PictureBytes, Private: o.desktop.Private,
-		Open:  func(ctx context.Context) (platform.Desktop, error) { return desktop.Open(ctx, o.desktop) },
-		Model: model,
-		Jobs:  tools.Jobs{Board: office.openBoard, Spec: spec, IsModelReady: o.isModelReady},
+		OCRLanguages: o.OCRLanguages,
+		Open:         func(ctx context.Context) (platform.Desktop, error) { return desktop.Open(ctx, o.desktop) },
+		Model:        model,
+		Jobs:         tools.Jobs{Board: office.openBoard, Spec: spec, IsModelReady: o.isModelReady},
 	})
 	return office, err
 }

@@ -105,7 +105,7 @@ func (c *observeCommand) look(ctx context.Context, out *console) (*som.Frame, er
 
 // watch returns a workspace that reads pictures, and knows the names of remembered controls.
 func (o *options) watch(d platform.Desktop, out *console) (_ *workspace.Workspace, _ *album.Album, end func()) {
-	ws, seeing := workspace.New(d, o.Exclude), eye.New(nil)
+	ws, seeing := workspace.New(d, o.Exclude), eye.New(o.OCRLanguages)
 	pictures := album.New(experience.PagesIn(o.home, func(err error) { out.notice("going on without the remembered pictures: " + err.Error()) }))
 	ws.Sight, seeing.Warn = pictures.Naming(seeing.See), out.notice
 	return ws, pictures, seeing.Close

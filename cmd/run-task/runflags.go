@@ -99,7 +99,7 @@ func withoutOurs(secrets []string) platform.Env {
 
 // agent returns one that tells out of its progress and asks there, unless out is nil.
 func (o *runOptions) agent(d platform.Desktop, model providers.Model, out *console) *loop.Agent {
-	agent := &loop.Agent{Desktop: d, Model: model, Home: o.home, PictureBytes: o.PictureBytes}
+	agent := &loop.Agent{Desktop: d, Model: model, Home: o.home, PictureBytes: o.PictureBytes, OCRLanguages: o.OCRLanguages}
 	if out == nil {
 		return agent
 	}

@@ -102,9 +102,10 @@ func (o *jobOptions) startWorker(ctx context.Context, out *console, base loop.Ta
 	maxStored, _ := o.StoreCap(os.Getenv) // the pruning of runs tells of a bad one
 	w := jobs.Worker{
 		Offer: offer, Desktop: o.desktop, Task: base, PictureBytes: o.PictureBytes, MaxStored: maxStored, Model: o.modelOfJobs(out),
-		Tell:   out.jobNews,
-		Warn:   func(err error) { out.notice(err.Error()) },
-		Halted: func(seat platform.Seat) { _ = tools.StopOn(seat) }, // a desktop that is gone has no tools
+		OCRLanguages: o.OCRLanguages,
+		Tell:         out.jobNews,
+		Warn:         func(err error) { out.notice(err.Error()) },
+		Halted:       func(seat platform.Seat) { _ = tools.StopOn(seat) }, // a desktop that is gone has no tools
 	}
 	if w.Desktop.Env = withoutOurs(o.secrets); o.databaseURL() != "" {
 		w.Desktop.Env = w.Desktop.Env.With("PGPASSWORD")

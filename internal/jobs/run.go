@@ -36,7 +36,7 @@ func (t *turn) run(d desktop.Desktop) (result loop.Result) {
 	}()
 	j := t.job()
 	agent := &loop.Agent{
-		Desktop: fenced{d, t}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.PictureBytes),
+		Desktop: fenced{d, t}, Home: t.options.Home, PictureBytes: cmp.Or(t.spec.Model.PictureBytes, t.PictureBytes), OCRLanguages: t.OCRLanguages,
 		Ask: t.askForAnswer, Approve: t.askForApproval, Messages: t.messages, Watch: t.watch,
 		Progress: func(e loop.Event) {
 			if t.progress(e); e.RunDir != "" {

@@ -39,6 +39,7 @@ type Worker struct {
 	// Task has the worker's own grants, exclusions, confirming and limits.
 	Task         loop.Task
 	PictureBytes int
+	OCRLanguages []string
 	// Model returns one that connects at its first use. Unless it is needed, it may be nil.
 	Model func(ctx context.Context, named Model, isNeeded bool) providers.Model
 	// MaxStored bounds the evidence on this machine, in bytes.
