@@ -168,7 +168,7 @@ func TestSitesHavePagesOfTheirOwn(t *testing.T) {
 	s.url = "https://b.test/"
 	s.wantNames(bar(1, 2), ",")
 	s.url = "https://A.test/other"
-	s.wantNames(bar(1, 2), "a1,a2")
+	s.wantNames(bar(1, 2), "a2,a3") // the canvas itself has mark 1
 }
 
 func TestOnlyAWornPageIsLearnedAgain(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 // decipher reads one line: by its shape if that is enough, or else in each language.
 func decipher(ctx context.Context, p *pool, languages []string, line ink) (Line, error) {
+	line = line.withoutUnderlines()
 	line = line.cut(line.extent(line.bounds(), faint))
 	if line.w == 0 {
 		return Line{}, nil
@@ -76,7 +77,7 @@ func rereadBrackets(ctx context.Context, p *pool, latin string, line ink, readin
 			return Line{}, err
 		}
 		if strings.HasPrefix(again.Text, "(") && strings.Index(again.Text, ")") == 2 {
-			return Line{label + again.Text, reading.Confidence}, nil
+			return Line{label + again.Text, max(reading.Confidence, (again.Confidence+reading.Confidence)/2)}, nil // the doubt was of the key
 		}
 	}
 	return reading, nil

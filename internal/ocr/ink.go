@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"image"
+	"slices"
 )
 
 // An ink is a picture in which 0 is bare ground and 255 is full ink.
@@ -77,6 +78,26 @@ func (k ink) pieces() (boxes []image.Rectangle) {
 		}
 	}
 	return boxes
+}
+
+// withoutUnderlines rubs out the line under the letter of an access key, which makes an E of an F.
+func (k ink) withoutUnderlines() ink {
+	clean, pieces := k.cut(k.bounds()), k.pieces()
+	for _, piece := range pieces {
+		top := piece.Max.Y
+		for !k.extent(image.Rect(piece.Min.X, top-1, piece.Max.X, top), solid).Empty() {
+			top--
+		}
+		line := k.extent(image.Rect(piece.Min.X, top, piece.Max.X, piece.Max.Y), solid)
+		letter := k.extent(image.Rect(piece.Min.X, 0, piece.Max.X, top), solid)
+		isOnBaseline := slices.ContainsFunc(pieces, func(other image.Rectangle) bool { return other.Max.Y == letter.Max.Y }) // unlike the top of 旦
+		if line.Dx() > 3*line.Dy() && letter.Dy() > 6*line.Dy() && isOnBaseline {
+			for y := top - 1; y < min(line.Max.Y+1, k.h); y++ {
+				clear(clean.pix[y*k.w+max(line.Min.X-1, 0) : y*k.w+min(line.Max.X+1, k.w)])
+			}
+		}
+	}
+	return clean
 }
 
 // pgm encodes the picture as black on white.

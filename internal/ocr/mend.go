@@ -18,6 +18,10 @@ func mend(reading Line, line ink, pieces []image.Rectangle) Line {
 		reading.Confidence *= 0.6 // so small, 0, 6 and 8 differ by one grey pixel
 	}
 	runes := []rune(reading.Text)
+	if len(runes) > 1 && strings.ContainsRune("cosuvwxz", runes[0]) && startsWithCapital(pieces, line.h) {
+		runes[0] = unicode.ToUpper(runes[0])
+		reading.Text = string(runes)
+	}
 	switch glyphs := len(runes) - strings.Count(reading.Text, " "); {
 	case number && glyphs < len(pieces): // a point or a digit was passed over
 		reading.Confidence /= 2
@@ -39,6 +43,13 @@ func mend(reading Line, line ink, pieces []image.Rectangle) Line {
 		}
 	}
 	return Line{string(runes), reading.Confidence}
+}
+
+// startsWithCapital reports whether the first piece is one letter that stands taller than some other. Tesseract goes by shape, in which C is c.
+func startsWithCapital(pieces []image.Rectangle, height int) bool {
+	return len(pieces) > 1 && pieces[0].Dx() <= pieces[0].Dy()+1 && slices.ContainsFunc(pieces[1:], func(other image.Rectangle) bool {
+		return 2*other.Dy() >= height && other.Min.Y >= pieces[0].Min.Y+2 && other.Max.Y >= pieces[0].Max.Y
+	})
 }
 
 // isNumber allows for a zero that was read as @.

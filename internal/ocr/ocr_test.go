@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/draw"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,6 +41,19 @@ func TestReadsKeysNumbersAndWords(t *testing.T) {
 		if line.Confidence >= 0.5 {
 			t.Errorf("picture %d is taken for %v", i, line)
 		}
+	}
+}
+
+func TestCapitalsAndAccessKeysAreReadRight(t *testing.T) {
+	r, f := open(t, "eng"), face(t, dejaVu, 12)
+	expect(t, r, f, "City", "city", "Symbols", "vowels")
+	word := render(f, "File")[0]
+	underlined := image.NewGray(image.Rect(0, 0, word.Rect.Dx(), word.Rect.Dy()+2))
+	draw.Draw(underlined, underlined.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(underlined, underlined.Rect, word, word.Rect.Min, draw.Src)
+	draw.Draw(underlined, image.Rect(0, word.Rect.Dy()+1, 6, word.Rect.Dy()+2), image.Black, image.Point{}, draw.Src)
+	if lines, err := r.Read(t.Context(), []*image.Gray{underlined}); err != nil || lines[0].Text != "File" {
+		t.Errorf("got %v, %v", lines, err)
 	}
 }
 

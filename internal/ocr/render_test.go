@@ -6,8 +6,8 @@ import (
 	"os"
 	"testing"
 
+	"github.com/golang/freetype/truetype"
 	"golang.org/x/image/font"
-	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 )
 
@@ -19,13 +19,9 @@ const (
 func face(t *testing.T, file string, pixels float64) font.Face {
 	data, err := os.ReadFile("/usr/share/fonts/truetype/" + file)
 	must(t, err)
-	fonts, err := opentype.ParseCollection(data)
+	parsed, err := truetype.Parse(data)
 	must(t, err)
-	first, err := fonts.Font(0)
-	must(t, err)
-	sized, err := opentype.NewFace(first, &opentype.FaceOptions{Size: pixels, DPI: 72, Hinting: font.HintingFull})
-	must(t, err)
-	return sized
+	return truetype.NewFace(parsed, &truetype.Options{Size: pixels, SubPixelsX: 1})
 }
 
 // render returns tight crops, each with an origin and a stride that are not its own.

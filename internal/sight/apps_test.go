@@ -43,7 +43,7 @@ func TestXcalc(t *testing.T) {
 		keys = slices.DeleteFunc(slices.Clone(items), func(item sight.Item) bool { return item.Role != platform.RoleButton })
 		return len(keys) == 55
 	})
-	for _, name := range "9876-540/3*2+1=" {
+	for _, name := range "9876*540-321=" {
 		i := slices.IndexFunc(keys, func(key sight.Item) bool { return key.Name == string(name) })
 		if i < 0 {
 			t.Fatalf("no key is named %q", name)
@@ -51,7 +51,7 @@ func TestXcalc(t *testing.T) {
 		click(keys[i])
 	}
 	await("the display has the result", func(items []sight.Item) bool {
-		return slices.ContainsFunc(items, func(item sight.Item) bool { return item.Name == "9517" })
+		return slices.ContainsFunc(items, func(item sight.Item) bool { return item.Name == "5332719" })
 	})
 }
 

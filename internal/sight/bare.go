@@ -8,7 +8,7 @@ import (
 )
 
 // statement matches the text that no control has: a label, a sentence, or the keys beside an entry of a menu.
-var statement = regexp.MustCompile(`([:：。，!,]|[^.]\.)$|^(?i:ctrl?|alt|shift|super) ?\+|^F\d\d?$`)
+var statement = regexp.MustCompile(`([:：。，!,]|[^.]\.)$|^(?i:ctr[li]?|alt|shift|super) ?\+|^F\d\d?$`)
 
 // character matches what is text although it is drawn as an icon is, and that no icon is misread as.
 var character = regexp.MustCompile(`^[\d\p{Han}]+$`)

@@ -69,9 +69,10 @@ func (p *picture) roleOf(s *surface, lines [][]*phrase) platform.Role {
 	switch {
 	case len(lines) == 0:
 		return p.roleOfEmpty(s)
-	case p.hasColumns(s, lines) || len(lines[0]) > 1 && lines[0][0].isTick() && !isCentred:
+	case p.hasColumns(s, lines) || len(lines[0]) > 1 && lines[0][0].isTick() && (!isCentred || !p.isFramed(s)):
 		return platform.RoleGroup
-	case len(lines) == 1 && h <= maxLineHeight && right < h && endsInArrow(lines[0]) && !p.isBar(s):
+	case len(lines) == 1 && h <= maxLineHeight && right < h && endsInArrow(lines[0]) && !p.isBar(s),
+		len(lines) == 1 && h <= maxLineHeight && left < h && !isCentred && !s.isPaper() && p.hasArrowAfter(s):
 		return platform.RoleCombobox
 	case isCentred && isLevel && !isFull && len(lines) <= 2 && h <= 2*maxLineHeight && !p.isBar(s) && isCompact(s.phrases):
 		return platform.RoleButton
@@ -111,13 +112,17 @@ func (p *picture) isWell(s *surface) bool {
 	if s.isPaper() || !s.isFlat() || s.colour.isVivid() {
 		return s.isPaper()
 	}
-	middle := centre(s.bounds)
-	isEdge := func(x, y int) bool { return image.Pt(x, y).In(p.bounds) && p.surfaceAt(image.Pt(x, y)) == nil }
-	isFramed := isEdge(middle.X, s.bounds.Min.Y-1) && isEdge(s.bounds.Min.X-1, middle.Y) && isEdge(s.bounds.Max.X, middle.Y)
 	isRounded := int(s.top.x0) > s.bounds.Min.X+1 && int(s.bottom.x0) > s.bounds.Min.X+1
 	const palest = 240 // of the greys of bars and tabs
 	isSunk := s.colour.lightness() >= palest || s.colour.lightness() < dark && (s.parent == nil || s.parent.colour.lightness() < dark)
-	return (isFramed && isSunk || isRounded) && (s.bounds.Dy() <= maxLineHeight || s.parent == nil || s.parent.colour != s.colour)
+	return (p.isFramed(s) && isSunk || isRounded) && (s.bounds.Dy() <= maxLineHeight || s.parent == nil || s.parent.colour != s.colour)
+}
+
+// isFramed reports whether s has a border, unlike the highlight under a pointer.
+func (p *picture) isFramed(s *surface) bool {
+	middle := centre(s.bounds)
+	isEdge := func(x, y int) bool { return image.Pt(x, y).In(p.bounds) && p.surfaceAt(image.Pt(x, y)) == nil }
+	return isEdge(middle.X, s.bounds.Min.Y-1) && isEdge(s.bounds.Min.X-1, middle.Y) && isEdge(s.bounds.Max.X, middle.Y)
 }
 
 // isBar reports whether s runs across the whole window.

@@ -124,7 +124,7 @@ func (d *drawing) form(x, y float64) {
 	d.fill(d.ink, x+160, y+190, 18, 18, 9)
 	d.button("Save", x+10, y+225, 80)
 	d.button("Cancel", x+100, y+225, 80)
-	d.text("Nothing is sent until the form is saved.", x+10, y+280)
+	d.text("Nothing is sent to anyone at all until the form has been saved.", x+10, y+280)
 }
 
 // find looks at a whole drawing.

@@ -1,7 +1,7 @@
 package sight
 
-// smooth is the most that neighbours in a region may differ by. It lets a gradient be one region.
-const smooth = 3
+// smooth is the most that neighbours in a region may differ by, and steep the most that rows may in a gradient.
+const smooth, steep = 3, 8
 
 // A span is the pixels from x0 up to x1 in some row, and the region that they are part of.
 type span struct{ x0, x1, region int32 }
@@ -17,7 +17,7 @@ func (p *picture) regions() (rows [][]span, count int) {
 		sets = sets.grown(len(spans))
 		for above, below := starts[max(y-1, 0)], starts[y]; above < starts[y] && below < len(spans); {
 			a, b := spans[above], spans[below]
-			if x := int(max(a.x0, b.x0)+min(a.x1, b.x1)) / 2; p.at(x, y-1).distance(p.at(x, y)) <= smooth {
+			if p.flowsDown(int(max(a.x0, b.x0)), int(min(a.x1, b.x1)), y) {
 				sets.join(above, below)
 			}
 			if a.x1 <= b.x1 {
@@ -36,6 +36,23 @@ func (p *picture) regions() (rows [][]span, count int) {
 		rows = append(rows, spans[starts[y]:starts[y+1]])
 	}
 	return rows, count
+}
+
+// flowsDown reports whether a part of a row goes on from the row above it.
+// A steep step must be one of three, or it is a faint edge, and wide, or it is a rounded corner.
+func (p *picture) flowsDown(x0, x1, y int) bool {
+	x := (x0 + x1) / 2
+	if step := p.at(x, y-1).distance(p.at(x, y)); step <= smooth || step > steep || x1-x0 <= lineWidth {
+		return step <= smooth
+	}
+	slopes := func(y int) bool {
+		if y < 1 || y >= p.bounds.Max.Y {
+			return false
+		}
+		step := p.at(x, y-1).distance(p.at(x, y))
+		return step > 0 && step <= steep
+	}
+	return slopes(y-1) && (slopes(y-2) || slopes(y+1)) || slopes(y+1) && slopes(y+2)
 }
 
 func appendSpans(spans []span, row []uint8) []span {

@@ -69,6 +69,36 @@ func (o outline) isArrow() bool {
 	return true
 }
 
+// hasArrowAfter reports whether a box has a triangle that points down just beyond its right edge, on a button too narrow to be a surface.
+func (p *picture) hasArrowAfter(s *surface) bool {
+	const narrowest, plainly = 5, 120
+	r := image.Rect(s.bounds.Max.X, s.bounds.Min.Y, s.bounds.Max.X+s.bounds.Dy(), s.bounds.Max.Y).Intersect(p.bounds)
+	isSolid := func(x, y int) bool { return image.Pt(x, y).In(r) && p.at(x, y).contrast(s.colour) >= plainly }
+	runAt := func(x, y int) (x0, x1 int) {
+		for x0 = x; isSolid(x0-1, y) && isSolid(x, y); {
+			x0--
+		}
+		for x1 = x; isSolid(x1, y); {
+			x1++
+		}
+		return x0, x1
+	}
+	for x := r.Min.X; x < r.Max.X; x++ {
+		last, rows := 0, 0
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			switch x0, x1 := runAt(x, y); {
+			case x1 > x0 && abs(x0+x1-1-2*x) <= 1 && (rows == 0 && x1-x0 >= narrowest || rows > 0 && x1-x0 <= last):
+				last, rows = x1-x0, rows+1
+			case x1 == x0 && rows >= 3 && last <= 3:
+				return true
+			default:
+				rows = 0
+			}
+		}
+	}
+	return false
+}
+
 // tickForm returns square or round for the box of a checkbox or radio, and otherwise text.
 func (p *picture) tickForm(f *phrase, o outline) form {
 	h := len(o.insets)

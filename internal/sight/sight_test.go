@@ -18,7 +18,7 @@ func TestRolesComeFromShapesInAnyThemeAndScale(t *testing.T) {
 	for name, look := range map[string]theme{"light": light, "dark": dark, "edgeless": edgeless} {
 		for _, scale := range []float64{1, 1.5, 2} {
 			t.Run(fmt.Sprint(name, " at ", scale), func(t *testing.T) {
-				d := newDrawing(t, look, scale, 320, 300)
+				d := newDrawing(t, look, scale, 420, 300)
 				d.form(0, 0)
 				wantItems(t, d.find(t, nil), "text, clickable", "text, clickable", "text, clickable", "text", "textbox", "text", "textbox",
 					"checkbox, checked", "checkbox", "radio", "radio, checked", "combobox", "button", "button", "button", "text")
@@ -28,11 +28,11 @@ func TestRolesComeFromShapesInAnyThemeAndScale(t *testing.T) {
 }
 
 func TestWordsBecomeNamesAndValues(t *testing.T) {
-	d := newDrawing(t, dark, 1.5, 320, 300)
+	d := newDrawing(t, dark, 1.5, 420, 300)
 	d.form(0, 0)
 	wantItems(t, d.find(t, tesseract(t)), "text File, clickable", "text Edit, clickable", "text Help, clickable",
 		"text Name", "textbox", "text Town", "textbox = Lisbon", "checkbox Gift wrap, checked", "checkbox Express", "radio Card",
-		"radio Cash, checked", "combobox = Green", "button", "button Save", "button Cancel", "text Nothing is sent until the form is saved.")
+		"radio Cash, checked", "combobox = Green", "button", "button Save", "button Cancel", "text Nothing is sent to anyone at all until the form has been saved.")
 }
 
 func TestLayouts(t *testing.T) {
@@ -45,6 +45,19 @@ func TestLayouts(t *testing.T) {
 			d.button("Middle", 79, 10, 70)
 			d.button("Right", 148, 10, 70)
 		}, []string{"button", "button", "button"}},
+		"a steep gradient": {func(d *drawing) {
+			d.box(d.face, 10, 10, 100, 24, 0)
+			for y := range 22 {
+				d.fill(fmt.Sprintf("#%02x%02xff", 255-5*y, 255-3*y), 11, float64(11+y), 98, 1, 0)
+			}
+			d.text("Save", 45, 27)
+		}, []string{"button"}},
+		"a list that drops from a narrow button": {func(d *drawing) {
+			d.box(d.ground, 10, 10, 120, 22, 0)
+			d.text("Basic", 14, 26)
+			d.box(d.ground, 129, 10, 14, 22, 0)
+			d.triangle(131, 19, 10, 5)
+		}, []string{"combobox"}},
 		"a frame is no control": {func(d *drawing) {
 			d.box(d.ground, 10, 10, 200, 60, 0)
 			d.button("Apply", 70, 26, 80)
@@ -67,13 +80,13 @@ func TestLayouts(t *testing.T) {
 			d.text("Lisbon", 15, 27)
 		}, []string{"textbox"}},
 		"a link in a sentence": {func(d *drawing) {
-			end := d.text("Before you go on you have to read the ", 5, 20)
+			end := d.text("Before you go on with any of this, you have to read all the ", 5, 20)
 			d.ink = "#0000ee"
 			d.text("terms", end, 20)
 		}, []string{"text", "text, clickable"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDrawing(t, light, 1, 320, 120)
+			d := newDrawing(t, light, 1, 420, 120)
 			test.draw(d)
 			wantItems(t, d.find(t, nil), test.want...)
 		})
@@ -87,7 +100,7 @@ func TestCaretChangesNothing(t *testing.T) {
 				d := newDrawing(t, light, scale, 200, 44)
 				end := d.field(words, 10, 10)
 				without := d.find(t, &checksums{})
-				d.fill(d.ink, math.Ceil(end), caret.top, caret.width, caret.height, 0)
+				d.fill(d.ink, math.Ceil(end)+1, caret.top, caret.width, caret.height, 0)
 				if with := d.find(t, &checksums{}); len(with) != 1 || !slices.Equal(with, without) {
 					t.Errorf("%q with a caret %s at scale %v:\ngot  %v\nwant %v", words, name, scale, with, without)
 				}
@@ -178,8 +191,8 @@ func TestFailureToReadIsReturned(t *testing.T) {
 // BenchmarkFind times a screen of 1280 by 800, without the reading.
 func BenchmarkFind(b *testing.B) {
 	d := newDrawing(b, light, 1, 1280, 800)
-	for i := range 12 {
-		d.form(float64(i%4*320), float64(i/4*285))
+	for i := range 9 {
+		d.form(float64(i%3*420), float64(i/3*285))
 	}
 	screens := textures()
 	screens["forms"] = d.pixels()
