@@ -70,7 +70,7 @@ func (p *picture) gatherInk(surfaces []*surface) {
 		if len(s.glyphs) > maxGlyphs {
 			s.glyphs = nil
 		}
-		s.glyphs = slices.DeleteFunc(withoutDottedLines(withoutPictures(s.glyphs)), func(g glyph) bool { return p.isLine(g, s) })
+		s.glyphs = slices.DeleteFunc(p.withoutDottedLines(withoutPictures(s.glyphs)), func(g glyph) bool { return p.isLine(g, s) })
 	}
 }
 
@@ -140,7 +140,7 @@ func withoutPictures(glyphs []glyph) []glyph {
 }
 
 // withoutDottedLines drops the dots and dashes of focus rings, and of the branches of trees.
-func withoutDottedLines(glyphs []glyph) []glyph {
+func (p *picture) withoutDottedLines(glyphs []glyph) []glyph {
 	const longestDot, spacing, leastDots = 4, 2, 5
 	var dots, kept []glyph
 	for _, g := range glyphs {
@@ -153,9 +153,22 @@ func withoutDottedLines(glyphs []glyph) []glyph {
 	for _, series := range cluster(dots, spacing, func(a, b glyph) bool { return gapAcross(a.bounds, b.bounds) <= spacing }) {
 		if len(series) < leastDots {
 			kept = append(kept, series...)
+		} else if ring := union(series); ring.Dy() >= minFieldHeight && ring.Dy() <= maxLineHeight {
+			p.trimTo(ring, kept)
 		}
 	}
 	return kept
+}
+
+// trimTo takes off the glyphs in a focus ring the dots of it that touch them.
+func (p *picture) trimTo(ring image.Rectangle, glyphs []glyph) {
+	for i, g := range glyphs {
+		if inner := ring.Inset(1); g.bounds.In(ring) && !g.bounds.In(inner) {
+			if trimmed := p.inkIn(g, g.bounds.Intersect(inner)); trimmed.area > 0 {
+				glyphs[i] = trimmed
+			}
+		}
+	}
 }
 
 // inkIn returns what is left of a glyph within some part of its bounds.
