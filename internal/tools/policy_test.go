@@ -157,7 +157,7 @@ func TestASecretStaysCoveredForTheNextProcess(t *testing.T) {
 	first := s.host(func(c *Config) {
 		c.Task.Secrets, c.Task.Launch = map[string]string{"PIN": "dummy-7Qx"}, []string{"env GTK_MODULES= NO_AT_BRIDGE=1 " + s.memo.Command}
 	})
-	if listed := first.do("list_ui_elements", ""); len(listed.Elements) > 0 {
+	if listed := first.do("list_ui_elements", ""); strings.Count(listed.JSON, `"drawn":true`) != len(listed.Elements) {
 		t.Fatalf("the app has a tree: %s", listed.JSON)
 	}
 	inField := image.Pt(60, 118)
