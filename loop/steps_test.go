@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"testing"
 
@@ -119,6 +120,18 @@ func TestPointsAndZoomInAnAppWithNoTree(t *testing.T) {
 	for _, p := range []image.Point{at(0.75, 0.25), at(0.5, 0.5).Sub(image.Pt(210, 0))} {
 		want := fmt.Sprintf("root:(%d,%d)", p.X, p.Y)
 		desktest.Eventually(t, "xev sees a click at "+want, func() bool { return strings.Contains(desktest.Run(t, tr.desktop, "cat", path), want) })
+	}
+}
+
+func TestAMissIsFollowedByACloserPicture(t *testing.T) {
+	tr := newTrial(t, "xev -event button -geometry 800x600+100+60")
+	tr.complete(batch(`"action": "click", "x": 400, "y": 300`), batch(`"action": "click", "x": 100, "y": 100`))
+	var zoomed []bool
+	for _, request := range tr.Requests() {
+		zoomed = append(zoomed, strings.Contains(request.Prompt, "zoomed in"))
+	}
+	if !slices.Equal(zoomed, []bool{false, true, false}) {
+		t.Errorf("want only the picture after the first miss zoomed, got %v", zoomed)
 	}
 }
 

@@ -77,7 +77,9 @@ func (c *checkup) desktop(ctx context.Context, o options) {
 		return
 	}
 	c.report("desktop", fmt.Sprintf("display %s, %dx%d, can be captured", d.Env().Get("DISPLAY"), d.Bounds().Dx(), d.Bounds().Dy()), err)
-	c.report("tree", "the accessibility bus answers"+frontWindowNote(ctx, workspace.New(d, o.Exclude)), d.CheckAccessibility(ctx))
+	ws, _, end := o.watch(d, c.out)
+	defer end()
+	c.report("tree", "the accessibility bus answers"+frontWindowNote(ctx, ws), d.CheckAccessibility(ctx))
 	c.report("input", "the pointer and the keys obey", d.CheckInput(ctx))
 }
 
