@@ -32,7 +32,7 @@ func Irreversible(f *som.Frame, e *som.Element) (Control, bool) {
 		}
 	}
 	page := f.PageOf(e)
-	c := Control{Label: cmp.Or(e.Name, e.ID), Deed: deedOfLabel(e, page != nil), reason: e.String()}
+	c := Control{Label: cmp.Or(e.Name, e.ID, e.Value), Deed: deedOfLabel(e, page != nil), reason: e.String()}
 	if c.Deed == "" && e.IsDrawn() {
 		mended := *e
 		mended.Name = strings.NewReplacer("1", "l", "I", "l", "|", "l", "0", "o").Replace(e.Name)
@@ -64,6 +64,8 @@ func deedOfLabel(e *som.Element, onPage bool) Deed {
 	isPlain := e.Role == platform.RoleText || e.Role == platform.RoleImage || e.Role == platform.RoleGroup
 	isRow := e.Role == platform.RoleItem || e.Role == platform.RoleCell
 	switch {
+	case e.IsDrawn() && label == "": // a button can look like a field that holds its label
+		return deedAlone(e.Value)
 	case e.State.Has(platform.Editable):
 	case e.IsButton() || e.Role == platform.RoleMenuItem || e.Role == roleKey:
 		return deedIn(label)

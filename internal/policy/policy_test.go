@@ -100,6 +100,16 @@ func TestDrawnControlsAreJudgedAsTheyMayBeMeant(t *testing.T) {
 	}
 }
 
+func TestANamelessDrawnFieldMayBeAButton(t *testing.T) {
+	for value, want := range map[string]Deed{"Delete": Delete, "Delete the old draft": "", "": ""} {
+		f, field := onPage("", platform.RoleTextbox, "")
+		field.Value, field.State = value, platform.Drawn|platform.Editable
+		if control, _ := Irreversible(f, field); control.Deed != want {
+			t.Errorf("%q: got %q", value, control.Deed)
+		}
+	}
+}
+
 func TestGrants(t *testing.T) {
 	control, _ := Irreversible(onPage("https://pay.Shop.test:8443/a?shop.example", platform.RoleButton, "Delete account…"))
 	for grant, allows := range map[string]bool{

@@ -65,7 +65,7 @@ func (p *picture) roleOf(s *surface, lines [][]*phrase) platform.Role {
 	left, right := ink.Min.X-s.bounds.Min.X, s.bounds.Max.X-ink.Max.X
 	isCentred := abs(left-right) <= max(lineWidth, min(h/4, left/2), min(left, right)/4)
 	isLevel := abs(centre(ink).Y-centre(s.bounds).Y) <= max(lineWidth, h/4)
-	isFull := s.isPaper() && w > 3*h && 5*left < 2*h
+	isFull := s.isPaper() && w > 5*h && 5*left < 2*h
 	switch {
 	case len(lines) == 0:
 		return p.roleOfEmpty(s)

@@ -81,3 +81,24 @@ func TestAmbiguityListsTargetsThatEachFitOne(t *testing.T) {
 		t.Errorf("%v: %s", err, got)
 	}
 }
+
+func TestWhatIsDrawnMayBeMisreadOrMistaken(t *testing.T) {
+	f := &som.Frame{Shown: []platform.Window{{ID: 1}}}
+	for i, e := range []platform.Element{
+		{Ref: "misread", Role: platform.RoleButton, Name: "lnsert"}, {Ref: "save", Role: platform.RoleButton, Name: "Save"},
+		{Ref: "mistaken", Role: platform.RoleTextbox, Value: "Register"}, {Ref: "typed", Role: platform.RoleTextbox, Value: "Save"},
+		{Ref: "named", Role: platform.RoleTextbox, Name: "City", Value: "Oslo"},
+	} {
+		e.Parent, e.Window, e.State, e.Bounds = -1, 1, platform.Drawn, image.Rect(0, 30*i, 80, 30*i+20)
+		f.Elements = append(f.Elements, som.Element{Element: e, Control: true})
+	}
+	for name, want := range map[string]string{"Insert": "misread", "Register": "mistaken", "Save": "save", "Oslo": ""} {
+		var got string
+		for _, e := range locate.Matching(f, action.Target{Name: name}) {
+			got += e.Ref
+		}
+		if got != want {
+			t.Errorf("%q fits %q, want %q", name, got, want)
+		}
+	}
+}

@@ -17,14 +17,23 @@ import (
 )
 
 // Matching returns the visible elements that a description fits. A control
-// with its label, or with its own child, counts once. A name that was read from the picture may have l for I, and the like.
+// with its label, or with its own child, counts once. A name that was read from the picture may have l for I, and the like,
+// or stand as the value of a nameless box, since a button can look like a field.
 func Matching(f *som.Frame, t action.Target) []*som.Element {
 	wanted := spelling.Key(t.Name)
 	if found := matching(f, t, func(name string) bool { return name == wanted }); len(found) > 0 || !f.HasDrawn() {
 		return found
 	}
 	alike := matching(f, t, func(name string) bool { return spelling.LookAlike(name, wanted) })
-	return slices.DeleteFunc(alike, func(e *som.Element) bool { return !e.IsDrawn() })
+	if alike = slices.DeleteFunc(alike, func(e *som.Element) bool { return !e.IsDrawn() }); len(alike) > 0 || wanted == "" {
+		return alike
+	}
+	if t != (action.Target{Name: t.Name}) {
+		return nil
+	}
+	return f.Where(func(e *som.Element) bool {
+		return e.IsDrawn() && e.Visible() && e.Name == "" && spelling.Key(e.Value) == wanted
+	})
 }
 
 // Loosely forgives a slip in a name, or a role written after it. It is for
