@@ -25,7 +25,7 @@ class Desktop(Tools, JobTools):
 
     Args:
         binary: the program; by default `RUN_TASK_BIN`, and then `run-task` on the `PATH`.
-        vnc: the `HOST:PORT` of a VNC server to drive in its place. Its password is `RUN_TASK_VNC_PASSWORD`, which may be in `env`.
+        vnc: the `HOST:PORT` of a VNC server to drive. Its password is `RUN_TASK_VNC_PASSWORD`, which may be in `env`.
         launch: an app's name or command line, or several. They start at the first call.
         windows: the title of an open window to work in, or several.
         allow: what needs no approval, such as `app:Mousepad` or `control:Delete`.
