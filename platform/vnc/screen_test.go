@@ -70,6 +70,7 @@ func TestResize(t *testing.T) {
 	ctx, server := t.Context(), desktest.StartVNC(t)
 	d, xev := server.Open(t), startWitness(t, server)
 	before := windowOf(t, d)
+	must(t, d.Move(ctx, image.Pt(700, 500))) // a pointer that a resize pushes aside is painted into the picture
 	for _, size := range []string{"800x600", "1600x1200"} {
 		server.Run(t, "xrandr", "-s", size)
 		wantSamePixels(t, d, server)
