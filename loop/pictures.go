@@ -11,6 +11,7 @@ import (
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
+	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/som"
@@ -27,13 +28,13 @@ type pictures struct {
 	relearned map[int64]bool
 }
 
-// openAlbum returns a sight that also knows the names of remembered controls.
-func (r *run) openAlbum(see som.Sight) som.Sight {
+// openEye lets the run's looks read the picture where the tree is blank.
+func (r *run) openEye() (end func()) {
 	home, _ := r.home() // the run has it already
-	a := album.New(experience.PagesIn(home, func(err error) { r.warn("going on without the remembered pictures: " + err.Error()) }))
-	a.Redact, a.IsSilent = r.gate.Veil.RedactDrawn, r.task.Replay == NoReplay
-	r.pictures = pictures{Album: a, worn: map[int64]*album.Survey{}, relearned: map[int64]bool{}}
-	return a.Naming(see)
+	e := eye.New(r.gate.Veil, r.OCRLanguages, experience.PagesIn(home, r.warn), r.warn)
+	e.Album.IsSilent, r.workspace.Sight = r.task.Replay == NoReplay, e.See
+	r.pictures = pictures{Album: e.Album, worn: map[int64]*album.Survey{}, relearned: map[int64]bool{}}
+	return e.Close
 }
 
 func (r *run) mayLearn() bool {
@@ -53,14 +54,8 @@ func (r *run) findClicked(f *som.Frame, t action.Target) (locate.Match, bool) {
 	if !isKnown {
 		return locate.Match{}, false
 	}
-	at, err := snap.Find(f)
-	if err != nil {
-		return locate.Match{}, false
-	}
-	if under := f.Where(func(e *som.Element) bool { return e.IsDrawn() && e.Control && at.In(e.Bounds) }); len(under) == 1 {
-		return locate.Match{Element: under[0], Point: at}, true
-	}
-	return locate.Match{Point: at}, true
+	spot, err := snap.Find(f)
+	return locate.Match{Element: spot.Control, Point: spot.Centre()}, err == nil && !spot.IsPart
 }
 
 // notePictures learns from an action that has gone well: what was clicked, and whether its page is still as it was.

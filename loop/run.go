@@ -9,7 +9,6 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/excerpt"
-	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/trace"
@@ -158,14 +157,6 @@ func newRun(a *Agent, task Task, hold platform.Hold, secrets secret.Set, runs st
 		r.checker.Env = d.Env().With(r.task.Env...)
 	}
 	return r, nil
-}
-
-// openEye lets the run's looks read the picture where the tree is blank.
-func (r *run) openEye() (end func()) {
-	e := eye.New(r.OCRLanguages)
-	e.Redact, e.Warn = r.gate.Veil.RedactDrawn, r.warn
-	r.workspace.Sight = r.openAlbum(e.See)
-	return e.Close
 }
 
 func (r *run) begin(ctx context.Context, p pursuit) error {

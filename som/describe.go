@@ -244,10 +244,10 @@ func (f *Frame) Texts() (texts []string) {
 		}
 		texts = append(texts, e.Value)
 		isAddress := e.Role == platform.RoleCell && f.Parent(e).Role == platform.RoleSheet
-		if !isAddress && !e.IsArea() && e.Role != platform.RoleImage {
+		if !isAddress && !e.IsArea() && e.Role != platform.RoleImage && !e.IsRemembered {
 			texts = append(texts, e.Name)
 		}
-		if e.Role == platform.RoleText && e.Name != "" && !f.repeatsParent(e) {
+		if e.Role == platform.RoleText && e.Name != "" && !e.IsRemembered && !f.repeatsParent(e) {
 			words = append(words, e)
 		}
 	}
@@ -257,6 +257,24 @@ func (f *Frame) Texts() (texts []string) {
 			line += e.Name + " "
 		}
 		texts = append(texts, line)
+	}
+	return append(texts, paragraphs(words)...)
+}
+
+// paragraphs joins the drawn lines that one text has been wrapped into. They must come from the top down.
+func paragraphs(lines []*Element) (texts []string) {
+	const shortestFull = 8 // heights of a line, which few rows of a list reach
+	textUpTo := map[*Element]string{}
+	for i, e := range lines {
+		textUpTo[e] = e.Name
+		for _, above := range lines[:i] {
+			a, b := above.Bounds, e.Bounds
+			isClose := a.Max.Y <= b.Min.Y && b.Min.Y-a.Max.Y < a.Dy() && a.Min.X < b.Max.X && b.Min.X < a.Max.X
+			if e.IsDrawn() && above.IsDrawn() && isClose && a.Dx() >= shortestFull*a.Dy() {
+				textUpTo[e] = textUpTo[above] + " " + e.Name
+				texts = append(texts, textUpTo[e])
+			}
+		}
 	}
 	return texts
 }

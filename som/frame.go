@@ -50,6 +50,8 @@ type Element struct {
 	Near string
 	// Ink is the box round the words or the icon of an element that is [platform.Drawn]. It may be empty.
 	Ink image.Rectangle
+	// IsRemembered is set if its Name is from an earlier look, and is not written in it.
+	IsRemembered bool
 
 	spoken bool // its text is already a control's name
 }

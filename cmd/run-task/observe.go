@@ -20,6 +20,7 @@ import (
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -103,12 +104,13 @@ func (c *observeCommand) look(ctx context.Context, out *console) (*som.Frame, er
 	return c.firstLook(ctx, ws)
 }
 
-// watch returns a workspace that reads pictures, and knows the names of remembered controls.
+// watch returns a workspace that reads pictures, knows the names of remembered controls, and covers where others have typed secrets.
 func (o *options) watch(d platform.Desktop, out *console) (_ *workspace.Workspace, _ *album.Album, end func()) {
-	ws, seeing := workspace.New(d, o.Exclude), eye.New(o.OCRLanguages)
-	pictures := album.New(experience.PagesIn(o.home, func(err error) { out.notice("going on without the remembered pictures: " + err.Error()) }))
-	ws.Sight, seeing.Warn = pictures.Naming(seeing.See), out.notice
-	return ws, pictures, seeing.Close
+	veil := secret.NewVeil(d, secret.Set{})
+	veil.ShareCovers() // it adds none
+	ws, seeing := workspace.New(veil, o.Exclude), eye.New(veil, o.OCRLanguages, experience.PagesIn(o.home, out.notice), out.notice)
+	ws.Sight = seeing.See
+	return ws, seeing.Album, seeing.Close
 }
 
 func (o *options) firstLook(ctx context.Context, ws *workspace.Workspace) (*som.Frame, error) {

@@ -72,7 +72,9 @@ func (a *Album) Naming(see som.Sight) som.Sight {
 		}
 		a.recognise(ctx, v, pixels, w, found)
 		for _, h := range v.hits() {
-			if centreOf(h.bounds()).Add(w.Bounds.Min).In(blank.Area) {
+			picture := h.bounds().Add(w.Bounds.Min)
+			isPart := h.isOfWords() && slices.ContainsFunc(found, func(e som.Element) bool { return goesBeyond(e.Ink, picture) })
+			if centreOf(picture).In(blank.Area) && !isPart {
 				found = a.name(found, h, w)
 			}
 		}
@@ -128,7 +130,7 @@ func (a *Album) recognise(ctx context.Context, v *view, pixels *image.RGBA, w pl
 		return
 	}
 	on := stage{crop.NewScene(pixels, area), w.Bounds.Min}
-	if digest := v.digestOf(pixels, area); digest != v.digest {
+	if digest := crop.Digest(pixels, area); digest != v.digest {
 		v.digest, v.sightings = digest, on.sightAll(pages, v.poses)
 	}
 	search{v, on, pages, found}.run(ctx)
@@ -161,6 +163,7 @@ func (a *Album) name(found []som.Element, h hit, w platform.Window) []som.Elemen
 	}
 	if e.State |= platform.Clickable; h.Name != "" {
 		e.Name = h.Name
+		e.IsRemembered = !slices.ContainsFunc(words, func(text string) bool { return spelling.MayBeMisread(text, h.Name) })
 	}
 	e.Value = strings.Join(slices.Compact(slices.DeleteFunc(words, func(text string) bool {
 		return spelling.Key(text) == spelling.Key(e.Name) || !strings.ContainsFunc(text, unicode.IsLetter)
@@ -174,7 +177,7 @@ func (a *Album) name(found []som.Element, h hit, w platform.Window) []som.Elemen
 // element stands for a control that the detector has missed. It is never a box to tick, whose state would be a guess.
 func (h hit) element(w platform.Window) (e som.Element) {
 	centre := centreOf(h.bounds())
-	e.Ref, e.Role = fmt.Sprintf("drawn:%d:%d,%d", w.ID, centre.X, centre.Y), platform.RoleButton
+	e.Ref, e.Role = fmt.Sprintf("remembered:%d:%v", w.ID, centre), platform.RoleButton
 	e.Bounds, e.Ink = h.rect(h.Box).Add(w.Bounds.Min).Intersect(w.Bounds), h.bounds().Inset(margin).Add(w.Bounds.Min)
 	return e
 }

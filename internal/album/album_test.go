@@ -260,3 +260,24 @@ func BenchmarkHundredControlsInPlace(b *testing.B) {
 		_, _ = see(b.Context(), f.Pixels, som.Blank{Window: f.Window, Area: f.Window.Bounds})
 	}
 }
+
+func TestARememberedNameIsNoTextOfTheWindow(t *testing.T) {
+	s, things := newStudio(t), bar(1, 2)
+	things[1].words = "Open"
+	s.learn("Saved", s.look(things))
+	if texts := s.look(things).Texts(); slices.Contains(texts, "Saved1") || !slices.Contains(texts, "Open") {
+		t.Errorf("got %q", texts)
+	}
+}
+
+func TestAPageWithAnotherTitleAndMostControlsIsAnother(t *testing.T) {
+	s, inbox, calendar := newStudio(t), bar(1, 2, 3, 4, 5, 6), bar(1, 2, 3, 4, 5, 7)
+	s.learn("a", s.look(inbox))
+	s.pages[0].Title = "Inbox"
+	s.restart()
+	s.learn("b", s.look(calendar))
+	if litter := Tidy(s.pages, s.pages[0].Seen); len(s.pages) != 2 || len(litter) > 0 {
+		t.Errorf("got %d pages, and the litter %+v", len(s.pages), litter)
+	}
+	s.wantNames(calendar, "a1,a2,a3,a4,a5,b6")
+}

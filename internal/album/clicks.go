@@ -121,7 +121,7 @@ func (v *view) clicked(f *som.Frame, w platform.Window, e *som.Element, at image
 			return *h.Control, v.sightings[i].page, h.Name == ""
 		}
 	}
-	if e != nil && (contentOf(e) != "" || isRow(f, e)) {
+	if e != nil && (contentOf(e) != "" || isInRow(f, e)) {
 		return Control{}, nil, false
 	}
 	c, err := controlOf(f, w, e, at)

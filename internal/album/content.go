@@ -47,3 +47,11 @@ func isRow(f *som.Frame, e *som.Element) bool {
 	})
 	return isLine(e) && len(inLine) >= 3
 }
+
+// isInRow is also true of an icon beside a row, which acts on that row alone.
+func isInRow(f *som.Frame, e *som.Element) bool {
+	isRowBeside := func(line *som.Element) bool {
+		return line.Role == platform.RoleText && som.SameRow(e, line) && isRow(f, line)
+	}
+	return isRow(f, e) || e.Name == "" && len(f.Where(isRowBeside)) > 0
+}

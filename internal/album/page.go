@@ -81,6 +81,9 @@ func (c Control) IsTwin(other Control) bool {
 	return other.At.In(image.Rectangle{c.At, c.At}.Inset(-reach)) && c.looksLike(other)
 }
 
+// isOfWords also goes by its shape, since they may not have been read.
+func (c Control) isOfWords() bool { return c.Words != "" || c.Crop.Size().X > 2*c.Crop.Size().Y }
+
 func (c Control) looksLike(other Control) bool {
 	return c.Crop != nil && other.Crop != nil && c.Crop.Same(other.Crop)
 }

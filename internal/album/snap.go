@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/crop"
@@ -15,7 +16,7 @@ import (
 	"github.com/runtask/runtask/som"
 )
 
-// margin is wider than a space, so that a picture of Save does not fit inside Save As.
+// margin is the ground that a picture keeps round its ink.
 const margin = 6
 
 // A Snap is a picture of a control, whose middle is where to click.
@@ -98,20 +99,43 @@ func front(f *som.Frame) platform.Window {
 	return cmp.Or(popup, f.Window)
 }
 
-// Find returns the middle of the one place that looks so in the frame's open menu, or else in its window.
+// A Spot is where a picture has been found.
+type Spot struct {
+	Bounds image.Rectangle
+	// Control is what is drawn there, or nil.
+	Control *som.Element
+	// IsPart is set if words or a figure go on beyond it, as Save As does beyond Save.
+	IsPart bool
+}
+
+// Centre is where to click.
+func (s Spot) Centre() image.Point { return centreOf(s.Bounds) }
+
+// Find returns the one place that looks so in the frame's open menu, or else in its window.
 // It fails with fault.NotFound, or with fault.Ambiguous for two places.
-func (s Snap) Find(f *som.Frame) (image.Point, error) {
+func (s Snap) Find(f *som.Frame) (Spot, error) {
 	if f.Pixels == nil {
-		return image.Point{}, errUnseen()
+		return Spot{}, errUnseen()
 	}
 	match, err := crop.NewScene(f.Pixels, front(f).Bounds.Intersect(f.Pixels.Rect)).Find(s.Crop, s.Bounds(f).Min)
 	switch {
 	case errors.Is(err, crop.ErrAmbiguous):
-		return image.Point{}, fault.New(fault.Ambiguous, "two places look like its picture")
+		return Spot{}, fault.New(fault.Ambiguous, "two places look like its picture")
 	case err != nil:
-		return image.Point{}, errUnseen()
+		return Spot{}, errUnseen()
 	}
-	return match.Bounds.Min.Add(match.Bounds.Max).Div(2), nil
+	spot := Spot{Bounds: match.Bounds}
+	if under := f.Where(func(e *som.Element) bool { return e.IsDrawn() && e.Control && spot.Centre().In(e.Bounds) }); len(under) == 1 {
+		spot.Control = under[0]
+	}
+	spot.IsPart = slices.ContainsFunc(f.Elements, func(e som.Element) bool { return e.Visible() && goesBeyond(e.Ink, spot.Bounds) })
+	return spot, nil
+}
+
+// goesBeyond reports whether a picture is in some ink that goes on to its left or right.
+func goesBeyond(ink, picture image.Rectangle) bool {
+	const slack = 2
+	return centreOf(picture).In(ink) && (ink.Min.X < picture.Min.X-slack || ink.Max.X > picture.Max.X+slack)
 }
 
 func errUnseen() error {

@@ -57,7 +57,7 @@ func (a *Album) Survey(ctx context.Context, looks ...*som.Frame) *Survey {
 		return nil
 	}
 	s := &Survey{Frame: f, was: sighting{page: &Page{App: v.app, Site: v.site}}}
-	if seen, isKnown := v.known(); isKnown {
+	if seen, isKnown := v.known(); isKnown && !v.isSiblingOf(seen) {
 		s.was = seen
 		s.Shown, s.Known = seen.counts()
 	}

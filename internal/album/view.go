@@ -39,15 +39,6 @@ func newView(app, site string) *view {
 	}
 }
 
-func (v *view) digestOf(pixels *image.RGBA, area image.Rectangle) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(v.seed)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		_, _ = hash.Write(pixels.Pix[pixels.PixOffset(area.Min.X, y):pixels.PixOffset(area.Max.X, y)]) // it cannot fail
-	}
-	return hash.Sum64()
-}
-
 // hits returns one control for each place: that of the best page, unless another has a better name.
 func (v *view) hits() (all []hit) {
 	for _, seen := range v.sightings {
@@ -98,6 +89,12 @@ func (v *view) known() (sighting, bool) {
 	}
 	hasTitle := spelling.Key(best.page.Title) == spelling.Key(v.title)
 	return best, best.isWhole() || hasTitle && best.share() > 0.5 && slices.ContainsFunc(best.hits, isOwn)
+}
+
+// isSiblingOf reports whether this is rather another page that has most controls in common: it has another title, and lacks a named icon.
+func (v *view) isSiblingOf(seen sighting) bool {
+	isNamedIcon := func(c *Control) bool { return c.Name != "" && c.By != ByWords }
+	return spelling.Key(seen.page.Title) != spelling.Key(v.title) && slices.ContainsFunc(seen.missing(), isNamedIcon)
 }
 
 // watch notes the words that give way to others while most stay, as they would not on the way to another page.

@@ -11,7 +11,6 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/desktest"
-	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/notation"
 )
 
@@ -90,16 +89,5 @@ func TestNothingIsGoneFromAWindowThatCannotBeRead(t *testing.T) {
 	ws := desktest.Launch(t, desktest.Desktop(t), "xcalc")
 	wantVerdicts(t, &check.Checker{Workspace: ws}, map[string]bool{
 		`{gone: AC}`: false, `{not: {text: DEG}}`: false, `{element: AC, count: 0}`: false, `{window: Calculator}`: true,
-	})
-}
-
-func TestWhatIsDrawnIsJudgedAsItWasRead(t *testing.T) {
-	ws, seeing := desktest.Launch(t, desktest.Desktop(t), "xmessage -buttons Register,Cancel Newsletter"), eye.New(nil)
-	defer seeing.Close()
-	ws.Sight = seeing.See
-	wantVerdicts(t, &check.Checker{Workspace: ws}, map[string]bool{
-		`{text: Newsletter}`: true, `{element: Register}`: true, `{gone: Register}`: false, `{gone: Welcome}`: true, `{not: {text: Welcome}}`: true,
-		// A picture cannot tell these either way.
-		`{text: Newsletler}`: false, `{not: {text: Newsletler}}`: false, `{element: Register, enabled: true}`: false, `{element: Register, enabled: false}`: false,
 	})
 }

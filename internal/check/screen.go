@@ -42,23 +42,6 @@ func (c *Checker) frames(ctx context.Context) (frames []*som.Frame, err error) {
 	return frames, nil
 }
 
-// absent is the finding when a search for some words came up empty. That proves nothing where the tree has a gap
-// and the picture has not been read, or where what was read there may be those words misread.
-func absent(frames []*som.Frame, words, got string) finding {
-	for _, f := range frames {
-		read := f.Where(func(e *som.Element) bool { return e.IsDrawn() && e.Visible() && e.Name+e.Value != "" })
-		if f.Gap != "" && (len(read) == 0 || words == "" || f.Gap == platform.TooLarge) {
-			return finding{unknown, got + ", but " + string(f.Gap)}
-		}
-		for _, e := range read {
-			if text := strings.TrimSpace(e.Name + " " + e.Value); spelling.MayBeMisread(text, words) {
-				return finding{unknown, got + ", but the picture was read as " + excerpt.Quote(text, 80)}
-			}
-		}
-	}
-	return finding{no, got}
-}
-
 func findText(frames []*som.Frame, text string) finding {
 	const mostQuoted = 6
 	var values []string

@@ -17,7 +17,7 @@ func (s *Store) Pages(ctx context.Context, app string) ([]album.Page, error) {
 }
 
 // PagesIn returns a source that reads the store in a home folder, and holds it open only meanwhile. A fault is told once.
-func PagesIn(home string, warn func(error)) album.Source {
+func PagesIn(home string, warn func(string)) album.Source {
 	hasWarned := false
 	return func(ctx context.Context, app, site string) (pages []album.Page) {
 		s, err := OpenToRead(ctx, home)
@@ -27,7 +27,7 @@ func PagesIn(home string, warn func(error)) album.Source {
 		}
 		if err != nil && ctx.Err() == nil && !hasWarned {
 			hasWarned = true
-			warn(err)
+			warn("going on without the remembered pictures: " + err.Error())
 		}
 		return pages
 	}

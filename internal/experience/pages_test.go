@@ -80,7 +80,7 @@ func TestPagesKeepToTheirLimits(t *testing.T) {
 	for _, seed := range seeds[1 : MaxPages+3] {
 		store(t, s, pageOf(t, "browser", seed))
 	}
-	source := PagesIn(home, func(err error) { t.Error(err) })
+	source := PagesIn(home, func(warning string) { t.Error(warning) })
 	if pages := source(ctx, "Browser", ""); len(pages) != MaxPages || pages[0].ID != named.ID || pages[1].Controls[0].Name != "browsericon4" {
 		t.Errorf("%d pages are left, and not the named and the latest", len(pages))
 	}

@@ -1,12 +1,11 @@
 // Package eye gives marks to what only a window's picture shows.
 //
-// [Eye.See] is a [som.Sight]. It joins the detector to tesseract, and keeps a control the same from look to look.
+// [Eye.See] is a [som.Sight]. It joins the detector to tesseract and the album, hides secrets, and keeps a control the same from look to look.
 package eye
 
 import (
 	"context"
 	"fmt"
-	"hash/maphash"
 	"image"
 	"image/color"
 	"image/draw"
@@ -14,7 +13,10 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/album"
+	"github.com/runtask/runtask/internal/crop"
 	"github.com/runtask/runtask/internal/ocr"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/sight"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
@@ -25,14 +27,13 @@ const mostViews = 32
 
 // An Eye reads the blanks of one desktop's windows, one at a time.
 type Eye struct {
-	// Redact, which may be nil, takes the secrets out of an element's texts, and reports whether it showed one.
-	Redact func(*platform.Element) bool
-	// Warn, which may be nil, hears once why words cannot be read.
-	Warn func(string)
+	// Album has the remembered controls, whose names it adds.
+	Album *album.Album
 
+	veil      *secret.Veil
+	warn      func(string)
 	words     *ocr.Reader
 	hasWarned bool
-	seed      maphash.Seed
 	views     map[place]view
 }
 
@@ -49,8 +50,11 @@ type view struct {
 }
 
 // New returns an eye that reads tesseract's languages, or by default those of [ocr.New]. It starts nothing yet.
-func New(languages []string) *Eye {
-	return &Eye{words: ocr.New(languages), seed: maphash.MakeSeed(), views: map[place]view{}}
+// Warn hears once why words cannot be read.
+func New(veil *secret.Veil, languages []string, pages album.Source, warn func(string)) *Eye {
+	e := &Eye{Album: album.New(pages), veil: veil, warn: warn, words: ocr.New(languages), views: map[place]view{}}
+	e.Album.Redact = veil.RedactDrawn
+	return e
 }
 
 // Close ends tesseract.
@@ -58,12 +62,16 @@ func (e *Eye) Close() { e.words.Close() }
 
 // See is a [som.Sight].
 func (e *Eye) See(ctx context.Context, pixels *image.RGBA, blank som.Blank) ([]som.Element, error) {
+	return e.Album.Naming(e.read)(ctx, pixels, blank)
+}
+
+func (e *Eye) read(ctx context.Context, pixels *image.RGBA, blank som.Blank) ([]som.Element, error) {
 	at := place{blank.Window.ID, blank.Area.Min.Sub(blank.Window.Bounds.Min)}
-	last, now := e.views[at], view{digest: e.digestOf(pixels, blank.Area)}
+	last, now := e.views[at], view{digest: crop.Digest(pixels, blank.Area)}
 	if now.elements = last.elements; now.digest != last.digest {
 		items, err := sight.Find(ctx, pixels, blank.Area, e.words)
 		if err != nil && ctx.Err() == nil {
-			e.warn(err)
+			e.warnOnce(err)
 			now.digest = 0 // tesseract may do better next time
 			items, err = sight.Find(ctx, pixels, blank.Area, nil)
 		}
@@ -81,27 +89,23 @@ func (e *Eye) See(ctx context.Context, pixels *image.RGBA, blank som.Blank) ([]s
 	for i := range found {
 		drawn := &found[i]
 		drawn.Bounds, drawn.Ink = drawn.Bounds.Add(blank.Area.Min), drawn.Ink.Add(blank.Area.Min)
-		if e.Redact != nil && e.Redact(&drawn.Element) {
+		if e.veil.RedactDrawn(&drawn.Element) || !e.veil.IsEmpty() && now.digest != 0 && isIllegible(drawn) {
 			draw.Draw(pixels, drawn.Bounds.Union(drawn.Ink), image.NewUniform(color.Gray{Y: 0x30}), image.Point{}, draw.Src)
 		}
 	}
 	return found, nil
 }
 
-func (e *Eye) digestOf(pixels *image.RGBA, area image.Rectangle) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(e.seed)
-	maphash.WriteComparable(&hash, area.Size())
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		_, _ = hash.Write(pixels.Pix[pixels.PixOffset(area.Min.X, y):][:4*area.Dx()]) // it cannot fail
-	}
-	return hash.Sum64()
+// isIllegible is true of a line that tesseract has given up on, as it does on a random token.
+func isIllegible(e *som.Element) bool {
+	const shortestLine = 4 // heights
+	return (e.Role == platform.RoleText && e.Name == "" || e.IsField() && e.Value == "") && e.Ink.Dx() > shortestLine*e.Ink.Dy()
 }
 
-func (e *Eye) warn(cause error) {
-	if e.Warn != nil && !e.hasWarned {
+func (e *Eye) warnOnce(cause error) {
+	if !e.hasWarned {
 		e.hasWarned = true
-		e.Warn(strings.TrimSuffix("the words in the picture are not read: "+cause.Error()+"; "+fault.From(cause).Hint, "; "))
+		e.warn(strings.TrimSuffix("the words in the picture are not read: "+cause.Error()+"; "+fault.From(cause).Hint, "; "))
 	}
 }
 

@@ -41,16 +41,26 @@ func (g *Gate) saveAs(ctx context.Context, t *attempt) error {
 	s := &save{Gate: g, t: t, file: file, start: t.before}
 	t.foresees = true
 	defer func() { t.before = s.start }() // the effect is that of the whole
-	stages := []func(context.Context) error{s.clearOverwrite, s.open, s.enterPath, s.confirm, s.follow}
-	if isBareSaveDialog(s.start) {
-		stages = []func(context.Context) error{s.clearOverwrite, s.saveByKeys}
+	if err := inTurn(ctx, s.clearOverwrite, s.open, s.fill); err != nil {
+		return err
 	}
+	t.Seen = append(t.Seen, file.String()+" was written")
+	return nil
+}
+
+func (s *save) fill(ctx context.Context) error {
+	if isBareSaveDialog(s.chooser) {
+		return s.saveByKeys(ctx)
+	}
+	return inTurn(ctx, s.enterPath, s.confirm, s.follow)
+}
+
+func inTurn(ctx context.Context, stages ...func(context.Context) error) error {
 	for _, stage := range stages {
 		if err := stage(ctx); err != nil {
 			return err
 		}
 	}
-	t.Seen = append(t.Seen, file.String()+" was written")
 	return nil
 }
 

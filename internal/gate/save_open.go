@@ -21,7 +21,7 @@ var saveAsLabel = regexp.MustCompile(`(?i)^(save (\w+ )?as|speichern unter|enreg
 
 // open finds the Save dialog in front, or asks the app for it.
 func (s *save) open(ctx context.Context) error {
-	if isSaveDialog(s.start) {
+	if isSaveDialog(s.start) || isBareSaveDialog(s.start) {
 		s.chooser = s.start
 		return nil
 	}
@@ -35,9 +35,13 @@ func (s *save) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	opened := func(f *som.Frame) bool { return f.Window.ID != s.start.Window.ID && isChooser(f) }
-	err = s.until(ctx, patience, func(f *som.Frame) bool { return opened(f) && f.Focused() != nil || s.asksAnew(f) })
-	if err == nil && !opened(s.t.latest()) { // a dialog that is half built is no answer yet
+	opened := func(f *som.Frame) bool {
+		return f.Window.ID != s.start.Window.ID && (isChooser(f) || isBareSaveDialog(f))
+	}
+	err = s.until(ctx, patience, func(f *som.Frame) bool {
+		return opened(f) && (f.Focused() != nil || f.Gap == platform.NoTree) || s.asksAnew(f)
+	})
+	if now := s.t.latest(); err == nil && (!opened(now) || now.Gap == platform.NoTree) { // a dialog that is half built is no answer yet
 		err = s.rest(ctx, timerDelay)
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -113,6 +114,24 @@ func (g *Gate) typePiece(ctx context.Context, t *attempt, piece string, textHasS
 		return cmp.Or(err, g.hideRedrawn(ctx, t, f))
 	case err == nil && field.IsField() && field.Role == platform.RoleTextbox:
 		return g.readBack(ctx, t, field, shown)
+	case err == nil && !field.IsField() && t.after.HasDrawn() && utf8.RuneCountInString(piece) > 1:
+		return g.awaitDrawn(ctx, t, piece)
+	}
+	return err
+}
+
+// awaitDrawn waits until a text is in the picture, or no more comes. An app with no tree may pause between keys, and cannot say so.
+func (g *Gate) awaitDrawn(ctx context.Context, t *attempt, text string) (err error) {
+	const pause = 250 * time.Millisecond
+	hasText := func(shown string) bool { return spelling.MayBeMisread(shown, text) }
+	for deadline := time.Now().Add(workspace.MaxSettle); time.Now().Before(deadline); {
+		was := t.after
+		if was.IsKeypad() || slices.ContainsFunc(was.Texts(), hasText) || !workspace.Await(ctx, was.Changed(), pause) {
+			break
+		}
+		if t.after, _, err = g.Workspace.Settle(ctx, was, was.Changed()); err != nil || t.after.SameTree(was) {
+			break
+		}
 	}
 	return err
 }

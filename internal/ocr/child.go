@@ -55,9 +55,17 @@ func startChild(language string) (*child, error) {
 	return c, nil
 }
 
+// inherited is all that tesseract gets of our environment, which may hold secrets.
+var inherited = []string{"PATH", "HOME", "TESSDATA_PREFIX", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"}
+
 func command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "tesseract", args...)
-	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads cost more than they save
+	cmd.Env = []string{"OMP_THREAD_LIMIT=1"} // its threads cost more than they save
+	for _, name := range inherited {
+		if value, isSet := os.LookupEnv(name); isSet {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
 	cmd.WaitDelay = time.Second
 	dieWithUs(cmd)
 	return cmd

@@ -17,7 +17,7 @@ import (
 func candidates(f *som.Frame, t action.Target, follows string) []*som.Element {
 	isName, isGroup, isNear, isBefore := named(t.Name), named(t.In), named(t.Near), named(follows)
 	found := f.Where(func(e *som.Element) bool {
-		return e.Visible() && string(e.Role) == t.Role && (t.ID == "" || t.ID == e.ID) && isName(e.Name) && isGroup(groupOf(f, e)) &&
+		return e.Visible() && string(e.Role) == t.Role && (t.ID == "" || t.ID == e.ID) && (isName(e.Name) || e.IsRemembered && isName(e.Value)) && isGroup(groupOf(f, e)) &&
 			(t.Near == "" || slices.ContainsFunc(rowOf(f, e), isNear)) && (follows == "" || isBefore(nameBefore(f, e)))
 	})
 	for _, isBetter := range []func(*som.Element) bool{
@@ -65,7 +65,7 @@ func nameBefore(f *som.Frame, e *som.Element) (name string) {
 		case !other.Visible() || f.Inside(e, other):
 		case other.Role == platform.RoleHeader && isListed(f, e) && other.Bounds.Min.X <= e.Bounds.Min.X && e.Bounds.Min.X < other.Bounds.Max.X:
 			return other.Name
-		case other.Name != "" && (isListed(f, e) || !isListed(f, other)):
+		case other.Name != "" && !other.IsRemembered && (isListed(f, e) || !isListed(f, other)):
 			name = other.Name
 		case isField(other):
 			name = string(other.Role)

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,8 +48,7 @@ func (c Cue) Ready(f *som.Frame) error {
 	if err := firstUnmet(c.Before, f, nil); err != nil || c.Target.IsZero() {
 		return err
 	}
-	match, err := c.find(f, c.Target)
-	e := cmp.Or(match.Element, controlAt(f, match.Point))
+	_, e, err := c.find(f, c.Target)
 	if err != nil || e == nil {
 		return err
 	}
@@ -70,22 +68,23 @@ func (c Cue) Find(_ context.Context, f *som.Frame, t action.Target) (locate.Matc
 	if t == c.Order().Target {
 		wanted = c.Target
 	}
-	return c.find(f, wanted)
+	match, _, err := c.find(f, wanted)
+	return match, err
 }
 
-// find goes by words first, and by a picture only if nothing has them.
-func (c Cue) find(f *som.Frame, t action.Target) (locate.Match, error) {
+// find goes by words first, and by a picture only if nothing has them. It also returns what is there, if that is known.
+func (c Cue) find(f *som.Frame, t action.Target) (locate.Match, *som.Element, error) {
 	if c.isByPicture() {
 		return c.findByPicture(f, nil)
 	}
 	e, err := c.findByWords(f, t)
 	switch {
 	case err == nil:
-		return locate.At(e), nil
+		return locate.At(e), e, nil
 	case c.Picture != nil && fault.CodeOf(err) == fault.NotFound:
 		return c.findByPicture(f, err)
 	}
-	return locate.Match{}, err
+	return locate.Match{}, nil, err
 }
 
 func (c Cue) findByWords(f *som.Frame, t action.Target) (*som.Element, error) {

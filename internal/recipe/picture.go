@@ -11,6 +11,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/crop"
+	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 	"github.com/runtask/runtask/som/locate"
@@ -30,8 +31,25 @@ func (c *compiler) withPicture(s Step, m *Move, isAnchored bool) (_ Step, ok boo
 	case !isAnchored || s.Target.Name == "" || s.Target.Near+s.Follows != "":
 		s.Target, s.Follows = action.Target{Role: string(m.At.Role)}, ""
 	}
-	s.Picture = m.Picture
+	if s.Picture = m.Picture; !m.Before.IsKeypad() {
+		s.Target.Near = escape(c.askedBeside(m))
+	}
 	return s, true
+}
+
+// askedBeside returns a text in the row of a move's picture that has a word of the task, such as a first name. It may be why that row was chosen.
+func (c *compiler) askedBeside(m *Move) string {
+	for _, text := range textsBeside(m.Before, m.Picture.Bounds(m.Before)) {
+		if slices.ContainsFunc(wordsOf(text), func(word string) bool { return !isFiller(word) && mentions(c.Text, word) }) {
+			return text
+		}
+	}
+	return ""
+}
+
+func textsBeside(f *som.Frame, picture image.Rectangle) []string {
+	place := &som.Element{Element: platform.Element{Window: f.Window.ID, Bounds: picture}}
+	return textsWhere(f, func(e *som.Element) bool { return som.SameRow(e, place) && !isField(e) && !place.Centre().In(e.Bounds) })
 }
 
 // guardPicture keeps a picture from standing for a choice that another task, or another screen, would have made otherwise.
@@ -47,23 +65,21 @@ func (c *compiler) guardPicture(d *draft) {
 }
 
 // findByPicture is for a target that words have not found, with that error.
-func (c Cue) findByPicture(f *som.Frame, unfound error) (locate.Match, error) {
-	at, err := c.Picture.Find(f)
+func (c Cue) findByPicture(f *som.Frame, unfound error) (_ locate.Match, drawn *som.Element, _ error) {
+	spot, err := c.Picture.Find(f)
 	switch {
-	case err == nil:
-		return locate.Match{Point: at}, nil
-	case unfound == nil:
-		return locate.Match{}, err
+	case err != nil:
+	case spot.IsPart && c.Target.Role != string(platform.RoleImage):
+		err = fault.New(fault.NotFound, "its picture is now only a part of something")
+	case c.Target.Near != "" && !slices.ContainsFunc(textsBeside(f, spot.Bounds), named(c.Target.Near)):
+		err = fault.New(fault.NotFound, "its picture is not in the row of %s", excerpt.Quote(plain(c.Target.Near), 40))
+	default:
+		return locate.Match{Point: spot.Centre()}, spot.Control, nil
 	}
-	return locate.Match{}, fault.From(unfound).WithEvidence(err.Error())
-}
-
-// controlAt returns what is drawn at a point, or nil.
-func controlAt(f *som.Frame, p image.Point) *som.Element {
-	if under := f.Where(func(e *som.Element) bool { return e.IsDrawn() && e.Control && p.In(e.Bounds) }); len(under) == 1 {
-		return under[0]
+	if unfound != nil {
+		err = fault.From(unfound).WithEvidence(err.Error())
 	}
-	return nil
+	return locate.Match{}, nil, err
 }
 
 // samePicture is also true of none.

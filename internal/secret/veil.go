@@ -114,13 +114,6 @@ func (v *Veil) Tree(ctx context.Context, windows []platform.Window) (platform.Tr
 	return tree, err
 }
 
-// RedactDrawn takes the secrets out of an element that was read from the picture, and reports whether it showed one.
-func (v *Veil) RedactDrawn(e *platform.Element) bool {
-	name, value := e.Name, e.Value
-	e.Name, e.Value = v.Redact(name), v.redactValue(*e, value)
-	return e.Name != name || e.Value != value
-}
-
 // redact reports whether e draws a secret.
 func (v *Veil) redact(e *platform.Element) bool {
 	was := *e

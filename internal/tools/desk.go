@@ -12,7 +12,6 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/secret"
@@ -62,7 +61,6 @@ type Desk struct {
 	desktop *secret.Veil
 	trust   *trusting
 	eye     *eye.Eye
-	album   *album.Album
 	// toLaunch and toJoin are what the person has named, and is not open yet.
 	toLaunch, toJoin []string
 	seat             seat
@@ -187,7 +185,7 @@ func (c *call) ask(ctx context.Context, q policy.Question) (policy.Answer, error
 // survey lists the windows for a new workspace, which has none of them yet.
 func (c *call) survey(ctx context.Context) (err error) {
 	c.ws = workspace.New(c.desktop, c.config.Task.Exclude)
-	c.ws.Sight = c.album.Naming(c.eye.See)
+	c.ws.Sight = c.eye.See
 	c.ws.Output = func(args []string) (*os.File, error) {
 		if err := c.openJournal(); err != nil {
 			return nil, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/secret"
@@ -23,7 +22,7 @@ func (c *call) prepare(ctx context.Context) error {
 	if err := c.brake.check(); err != nil {
 		return err
 	}
-	c.album.Reload() // a server outlasts much learning
+	c.eye.Album.Reload() // a server outlasts much learning
 	if err := c.launchNamed(ctx); err != nil {
 		return err
 	}
@@ -43,10 +42,9 @@ func (c *call) open(ctx context.Context) error {
 	c.brake.mind(opened)
 	c.trust = newTrusting(opened, c.config.Private)
 	c.desktop = secret.NewVeil(c.trust, c.secrets)
-	c.eye = eye.New(c.config.OCRLanguages)
-	c.album = album.New(experience.PagesIn(c.config.Home, func(error) {})) // without names, the marks still serve
-	c.eye.Redact, c.album.Redact = c.desktop.RedactDrawn, c.desktop.RedactDrawn
-	c.album.IsSilent = c.config.Task.Replay == loop.NoReplay
+	ignore := func(string) {} // without words or names, the marks still serve
+	c.eye = eye.New(c.desktop, c.config.OCRLanguages, experience.PagesIn(c.config.Home, ignore), ignore)
+	c.eye.Album.IsSilent = c.config.Task.Replay == loop.NoReplay
 	c.toLaunch, c.toJoin = c.config.Task.Launch, c.config.Task.Windows
 	c.roster = readNote[roster](opened, rosterNote)
 	if c.config.OneCall {

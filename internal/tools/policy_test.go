@@ -189,3 +189,21 @@ func TestADryRunSendsNothing(t *testing.T) {
 	s.wantEvents("key")
 	s.wantEvents("deleted")
 }
+
+func TestASecretThatIsDrawnIsCoveredInEveryWindow(t *testing.T) {
+	s := newStage(t)
+	h := s.host(func(c *Config) {
+		c.Task.Secrets = map[string]string{"PIN": "marmalade77"}
+		c.Task.Launch = []string{"xmessage -geometry +600+400 -fn 9x15 marmalade77"}
+	})
+	listed := h.do("list_ui_elements", "")
+	line := image.Pt(listed.Elements[0].Center[0], listed.Elements[0].Center[1])
+	for _, front := range []string{"xmessage", "galculator"} {
+		if front == "galculator" {
+			h.do("open_app", `{"name": "galculator"}`)
+		}
+		if h.do("screenshot", ""); !isGrey(t, h.picture, line) {
+			t.Errorf("with %s in front, the secret shows: %s", front, listed.JSON)
+		}
+	}
+}

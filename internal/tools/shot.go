@@ -54,12 +54,9 @@ func (c *call) shootScreen(ctx context.Context, in shotArguments) (picture, []by
 	if err != nil {
 		return picture{}, nil, err
 	}
-	for _, w := range slices.Concat(frame.Shown, frame.Others) {
-		if w.Kind == platform.Normal && !w.Hidden && w.ID != frame.Window.ID && !c.secrets.IsEmpty() { // the veil covers only what it has read
-			if _, err := c.desktop.Tree(ctx, []platform.Window{w}); err != nil {
-				return picture{}, nil, err
-			}
-		}
+	blanks, err := c.seekSecrets(ctx, frame)
+	if err != nil {
+		return picture{}, nil, err
 	}
 	if err := c.survey(ctx); err != nil { // a forbidden window may have opened meanwhile
 		return picture{}, nil, err
@@ -67,8 +64,30 @@ func (c *call) shootScreen(ctx context.Context, in shotArguments) (picture, []by
 	if frame, err = frame.OnScreen(ctx, c.desktop, c.stack); err != nil {
 		return picture{}, nil, err
 	}
+	for _, blank := range blanks {
+		if _, err := c.eye.See(ctx, frame.Pixels, blank); err != nil { // which paints over them
+			return picture{}, nil, err
+		}
+	}
 	c.witness(frame)
 	return c.shoot(frame, in)
+}
+
+// seekSecrets reads the tree of every window, since the veil covers only what it has read. It returns where the trees are blank.
+func (c *call) seekSecrets(ctx context.Context, front *som.Frame) (blanks []som.Blank, err error) {
+	note := func(_ context.Context, _ *image.RGBA, blank som.Blank) ([]som.Element, error) {
+		blanks = append(blanks, blank)
+		return nil, nil
+	}
+	popups := slices.DeleteFunc(slices.Clone(front.Shown), func(w platform.Window) bool { return w.Kind != platform.Popup })
+	for _, w := range slices.Concat(front.Shown, front.Others) {
+		if w.Kind == platform.Normal && !w.Hidden && w.Outer.Overlaps(c.desktop.Bounds()) && !c.secrets.IsEmpty() {
+			if _, err := som.ObserveWith(ctx, c.desktop, note, append(popups, w), w); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return blanks, nil
 }
 
 // shoot draws a frame, which becomes the last picture.

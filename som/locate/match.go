@@ -21,10 +21,10 @@ import (
 // or stand as the value of a nameless box, since a button can look like a field.
 func Matching(f *som.Frame, t action.Target) []*som.Element {
 	wanted := spelling.Key(t.Name)
-	if found := matching(f, t, func(name string) bool { return name == wanted }); len(found) > 0 || !f.HasDrawn() {
+	if found := matching(f, t, func(name string) bool { return spelling.Key(name) == wanted }); len(found) > 0 || !f.HasDrawn() {
 		return found
 	}
-	alike := matching(f, t, func(name string) bool { return spelling.LookAlike(name, wanted) })
+	alike := matching(f, t, func(name string) bool { return spelling.LookAlike(name, t.Name) })
 	if alike = slices.DeleteFunc(alike, func(e *som.Element) bool { return !e.IsDrawn() }); len(alike) > 0 || wanted == "" {
 		return alike
 	}
@@ -48,7 +48,7 @@ func Loosely(_ context.Context, f *som.Frame, t action.Target) (Match, error) {
 // Resembling returns all that [Loosely] chooses from.
 func Resembling(f *som.Frame, t action.Target) []*som.Element {
 	wanted := spelling.Key(t.Name)
-	return matching(f, t, func(name string) bool { return resembles(wanted, name) })
+	return matching(f, t, func(name string) bool { return resembles(wanted, spelling.Key(name)) })
 }
 
 // roleWords are what a model may write after a name.
@@ -72,7 +72,7 @@ func resembles(wanted, name string) bool {
 		len(strings.Fields(name)) <= len(strings.Fields(wanted))+1 && levenshtein.ComputeDistance(wanted, name) <= 1
 }
 
-func matching(f *som.Frame, t action.Target, fits func(key string) bool) (found []*som.Element) {
+func matching(f *som.Frame, t action.Target, fits func(name string) bool) (found []*som.Element) {
 	if t.IsZero() || t.Mark != 0 || t.Point != nil {
 		return nil
 	}
@@ -100,14 +100,14 @@ func matching(f *som.Frame, t action.Target, fits func(key string) bool) (found 
 }
 
 // isCalled also knows a cell by what it shows.
-func isCalled(e *som.Element, fits func(key string) bool) bool {
-	return fits(spelling.Key(e.Name)) || e.Role == platform.RoleCell && fits(spelling.Key(e.Value))
+func isCalled(e *som.Element, fits func(name string) bool) bool {
+	return fits(e.Name) || e.Role == platform.RoleCell && fits(e.Value)
 }
 
 func named(f *som.Frame, name string) (found []*som.Element) {
 	wanted := spelling.Key(name)
 	for i := range f.Elements {
-		if e := &f.Elements[i]; e.Visible() && isCalled(e, func(key string) bool { return key == wanted }) {
+		if e := &f.Elements[i]; e.Visible() && isCalled(e, func(own string) bool { return spelling.Key(own) == wanted }) {
 			found = append(found, e)
 		}
 	}
