@@ -34,7 +34,7 @@ func TestAPictureKeepsToItsRow(t *testing.T) {
 	const sentence, check = "Cancel the order of Ada", `{text: That is done}`
 	tr, record := newTrial(t, desktest.Desktop(t)), desktest.File(t, "record", "")
 	tr.openOrders(record, "Ada Byron", "Archive")
-	tr.learn(sentence, check, desktest.Batch(`"action": "click", "mark": 2`))
+	tr.learn(sentence, check, desktest.Batch(`"action": "click", "mark": 3`))
 	tr.replay(sentence, check)
 	tr.openOrders(record, "Bob Stone", "Archive")
 	if prompt := tr.wantDrift(sentence); strings.Count(prompt, `button "`) != 1 {

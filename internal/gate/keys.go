@@ -131,8 +131,19 @@ func (g *Gate) replaceText(ctx context.Context, t *attempt, text string) error {
 	return g.typeText(ctx, t, text)
 }
 
-// replaceDrawn selects from the end to the start, since Ctrl+A only moves the caret in Tk and Motif.
-// It does so even where the field looks empty, which may be a misreading.
+// selectBlindly selects from the end to the start, since Ctrl+A only moves the caret in Tk and Motif. It does not look in between, since the first key shows nothing.
+func (g *Gate) selectBlindly(ctx context.Context, t *attempt, field *som.Element) error {
+	toEnd, _ := platform.ParseChord(forWholeOf(field, "end"))
+	toStart, _ := platform.ParseChord(forWholeOf(field, "shift+home"))
+	return g.sendKeys(ctx, t, []platform.Chord{toEnd, toStart}, func(w platform.Window) error {
+		if err := g.Workspace.Desktop.Press(ctx, w, toEnd); err != nil {
+			return err
+		}
+		return g.Workspace.Desktop.Press(ctx, w, toStart)
+	})
+}
+
+// replaceDrawn selects even where the field looks empty, which may be a misreading.
 func (g *Gate) replaceDrawn(ctx context.Context, t *attempt, text string) error {
 	field := t.at.Element
 	if !field.TakesText() {
@@ -141,10 +152,8 @@ func (g *Gate) replaceDrawn(ctx context.Context, t *attempt, text string) error 
 	if _, err := g.focus(ctx, t); err != nil {
 		return err
 	}
-	for _, keys := range []string{forWholeOf(field, "end"), forWholeOf(field, "shift+home")} {
-		if err := g.press(ctx, t, keys); err != nil {
-			return err
-		}
+	if err := g.selectBlindly(ctx, t, field); err != nil {
+		return err
 	}
 	if text == "" {
 		return g.press(ctx, t, "backspace")

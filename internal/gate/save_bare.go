@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,33 @@ func isBareSaveDialog(f *som.Frame) bool {
 
 // tallestQuestion tells a file dialog from "Save changes?", whose buttons would take the keys.
 const tallestQuestion = 300
+
+// fileLabel is in the languages of saveAsWords.
+var fileLabel = regexp.MustCompile(`^(File|Datei|Fichier|Archivo|Arquivo|Bestand|Plik|Arkiv|Файл|文件|檔案)\s*(\(\w\))?$`)
+
+// askInDrawnMenu reports whether it has found Save As in a File menu that only the picture shows. The usual chord is Save All in some apps.
+func (s *save) askInDrawnMenu(ctx context.Context) (isAsked bool, err error) {
+	labelled := func(label *regexp.Regexp) []*som.Element {
+		return s.t.latest().Where(func(e *som.Element) bool { return e.IsDrawn() && e.Control && label.MatchString(e.Name) })
+	}
+	menus := labelled(fileLabel)
+	if len(menus) != 1 {
+		return false, nil
+	}
+	if err := s.click(ctx, s.t, menus[0].Centre()); err != nil {
+		return false, err
+	}
+	if err := s.rest(ctx, timerDelay); err != nil {
+		return false, err
+	}
+	if items := labelled(drawnSaveAs); len(items) == 1 {
+		return true, s.click(ctx, s.t, items[0].Centre())
+	}
+	return false, s.key(ctx, "escape")
+}
+
+// drawnSaveAs allows for an icon in front, and an ellipsis, that are read as punctuation.
+var drawnSaveAs = regexp.MustCompile(`(?i)^(\S{1,2} )?` + saveAsWords + `[\s.…]*$`)
 
 // saveByKeys counts on the name field having the keyboard, as it does in a Save dialog that has just opened.
 func (s *save) saveByKeys(ctx context.Context) error {
@@ -66,7 +94,13 @@ func (s *save) pressSave(ctx context.Context) error {
 
 // typePath drops what the dialog completes the path with, and closes its list of completions, which would take the next key.
 func (s *save) typePath(ctx context.Context) error {
-	if err := s.replaceText(ctx, s.t, s.file.path); err != nil {
+	if _, err := s.enterFront(ctx); err != nil {
+		return err
+	}
+	if err := s.selectBlindly(ctx, s.t, &som.Element{}); err != nil {
+		return err
+	}
+	if err := s.typeText(ctx, s.t, s.file.path); err != nil {
 		return err
 	}
 	if err := s.rest(ctx, timerDelay); err != nil {

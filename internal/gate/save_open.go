@@ -15,9 +15,11 @@ import (
 
 const usualSaveAs = "ctrl+shift+s"
 
-// saveAsLabel is in the languages of the policy's word lists.
-var saveAsLabel = regexp.MustCompile(`(?i)^(save (\w+ )?as|speichern unter|enregistrer sous|guardar como|salva (con nome|come)|salvar como` +
-	`|opslaan als|zapisz jako|spara som|сохранить как|另存为|另存為|另存新檔)\s*(\(\w\))?\s*(\.\.\.|…)?$`)
+// saveAsWords is in the languages of the policy's word lists.
+const saveAsWords = `(save (\w+ )?as|speichern unter|enregistrer sous|guardar como|salva (con nome|come)|salvar como` +
+	`|opslaan als|zapisz jako|spara som|сохранить как|另存为|另存為|另存新檔)\s*(\(\w\))?`
+
+var saveAsLabel = regexp.MustCompile(`(?i)^` + saveAsWords + `\s*(\.\.\.|…)?$`)
 
 // open finds the Save dialog in front, or asks the app for it.
 func (s *save) open(ctx context.Context) error {
@@ -75,6 +77,9 @@ func (s *save) askForDialog(ctx context.Context) (time.Duration, error) {
 			return savePatience, s.pressChord(ctx, s.t, chord)
 		}
 		return savePatience, s.clickInMenu(ctx, menu, item.Name)
+	}
+	if isAsked, err := s.askInDrawnMenu(ctx); isAsked || err != nil {
+		return savePatience, err
 	}
 	// In any language, an ellipsis tells Save As from Save All, which some apps give the same chord.
 	usual, _ := platform.ParseChord(usualSaveAs)

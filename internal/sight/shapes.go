@@ -119,7 +119,7 @@ func (p *picture) tickForm(f *phrase, o outline) form {
 	case !isClosed || lopsided > 3*h/2 || share < 50:
 		return text
 	case share >= 91 || min(o.extent(1), o.extent(h-2)) >= o.width-1:
-		if p.isMostlyPlain(f.bounds.Inset(h / 6)) {
+		if p.isMostlyPlain(f.bounds.Inset(h/6)) && !p.isRuled(f.bounds.Inset(h/4)) {
 			return square
 		}
 	case 3*o.extent(h/4) > 2*o.width && p.isRinged(f.bounds) && !p.isDisc(f):
@@ -146,6 +146,24 @@ func (p *picture) isMostlyPlain(r image.Rectangle) bool {
 		}
 	}
 	return false
+}
+
+// isRuled reports whether r has lines across it, as a document's icon has. A tick has one stroke in each column, and a cross two that meet.
+func (p *picture) isRuled(r image.Rectangle) bool {
+	const plainly, fewestEdges = 16, 4
+	edges := 0
+	for y := r.Min.Y + 1; y < r.Max.Y; y++ {
+		along := 0
+		for x := r.Min.X; x < r.Max.X; x++ {
+			if p.at(x, y).contrast(p.at(x, y-1)) > plainly && p.at(x, y).contrast(p.at(centre(r).X, y)) <= plainly {
+				along++
+			}
+		}
+		if 3*along >= 2*r.Dx() {
+			edges++
+		}
+	}
+	return edges >= fewestEdges
 }
 
 // isRinged reports whether the middle of r is the same to left and right, and above and below.

@@ -17,8 +17,8 @@ def record(event):
     status.set("That is done")
 
 
-def save_as(_):
-    with open(filedialog.asksaveasfilename(), "w", encoding="utf-8") as file:
+def save_as():
+    with open(filedialog.asksaveasfilename(initialfile="untitled.txt"), "w", encoding="utf-8") as file:
         file.write("orders")
 
 
@@ -28,5 +28,11 @@ for row, name in enumerate(["Ada Byron", "Bob Stone", "Cy Young"]):
         tk.Button(root, bitmap="error", command=lambda name=name: record(name)).place(x=200, y=22 + 50 * row, width=36, height=36)
 tk.Button(root, text=label, activebackground="#d9d9d9", command=lambda: record(label)).place(x=140, y=190)
 tk.Label(root, textvariable=status).place(x=260, y=260)
-root.bind("<Control-S>", save_as)
+bar = tk.Menu(root)
+menu = tk.Menu(bar, tearoff=False)
+menu.add_command(label="Save All", accelerator="Ctrl+Shift+S", command=lambda: record("all"))
+menu.add_command(label="Save As...", command=save_as)
+bar.add_cascade(label="File", menu=menu)
+root.configure(menu=bar)
+root.bind("<Control-S>", lambda _: record("all"))
 root.mainloop()
