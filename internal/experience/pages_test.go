@@ -63,6 +63,14 @@ func TestRevisionsMergeWithWhatOthersHaveDone(t *testing.T) {
 	}
 }
 
+func TestPagesThatShareAToolBarStayApart(t *testing.T) {
+	s := open(t, t.TempDir())
+	inbox, calendar := pageOf(t, "mail", 1, 2, 3, 4, 5), pageOf(t, "mail", 1, 2, 3, 4, 6)
+	if calendar.Title = "Calendar"; store(t, s, inbox).ID == store(t, s, calendar).ID {
+		t.Error("they have become one page")
+	}
+}
+
 func TestPagesKeepToTheirLimits(t *testing.T) {
 	ctx, home := t.Context(), t.TempDir()
 	s := open(t, home)

@@ -98,7 +98,8 @@ func pageFor(ctx context.Context, tx *sql.Tx, p album.Page) (album.Page, error) 
 	pages, err := readPages(ctx, tx, "app_key = ? AND site = ? AND ? IN (0, id)", appKey(p.App), p.Site, p.ID)
 	for _, stored := range pages {
 		// A new page that has nearly the same controls was learned twice at once, or has been imported before.
-		if p.ID != 0 || 5*p.Shares(stored) >= 4*max(len(p.Controls), len(stored.Controls)) {
+		shared, all := p.Shares(stored), max(len(p.Controls), len(stored.Controls))
+		if p.ID != 0 || shared == all || 5*shared >= 4*all && cut(p.Title, MaxName) == stored.Title {
 			return stored, err
 		}
 	}
