@@ -78,7 +78,8 @@ func (g *gesture) push(ctx context.Context, messages []byte, keys ...uint32) err
 	}
 	g.mu.Unlock()
 	g.sent = true
-	return g.send(messages)
+	_ = g.send(messages) // they count, since they may have arrived; a loss shows in whatever comes next
+	return nil
 }
 
 // confirm waits until the server has read all that was sent, and so every key's release.
