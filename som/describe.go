@@ -258,7 +258,7 @@ func (f *Frame) Texts() (texts []string) {
 		}
 		texts = append(texts, line)
 	}
-	return append(texts, paragraphs(words)...)
+	return append(texts, paragraphs(slices.DeleteFunc(words, func(e *Element) bool { return !e.IsDrawn() }))...)
 }
 
 // paragraphs joins the drawn lines that one text has been wrapped into. They must come from the top down.
@@ -270,7 +270,7 @@ func paragraphs(lines []*Element) (texts []string) {
 		for _, above := range lines[:i] {
 			a, b := above.Bounds, e.Bounds
 			isClose := a.Max.Y <= b.Min.Y && b.Min.Y-a.Max.Y < a.Dy() && a.Min.X < b.Max.X && b.Min.X < a.Max.X
-			if e.IsDrawn() && above.IsDrawn() && isClose && a.Dx() >= shortestFull*a.Dy() {
+			if isClose && a.Dx() >= shortestFull*a.Dy() {
 				textUpTo[e] = textUpTo[above] + " " + e.Name
 				texts = append(texts, textUpTo[e])
 			}

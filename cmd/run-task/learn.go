@@ -13,6 +13,7 @@ import (
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -154,7 +155,7 @@ func (c *learnCommand) name(ctx context.Context, out *console, survey *album.Sur
 
 func (l *lesson) keep(ctx context.Context, out *console, survey *album.Survey) error {
 	for _, o := range survey.Omitted() {
-		l.LeftOut = append(l.LeftOut, leftOut{o.Role, o.Words, sides(o.Box), o.Why})
+		l.LeftOut = append(l.LeftOut, leftOut{o.Role, o.Words, trace.BoxOf(o.Box), o.Why})
 	}
 	l.Matched, l.Known = survey.Shown, survey.Known
 	revision, err := survey.Revision()

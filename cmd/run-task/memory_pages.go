@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/platform"
 )
 
@@ -39,8 +39,6 @@ type listedControl struct {
 	Corrupt bool   `json:"corrupt"`
 }
 
-func sides(r image.Rectangle) [4]int { return [4]int{r.Min.X, r.Min.Y, r.Max.X, r.Max.Y} }
-
 func madeBy(p album.Page) string {
 	if p.IsMapped {
 		return "learn"
@@ -51,7 +49,7 @@ func madeBy(p album.Page) string {
 func listPage(p album.Page) listedPage {
 	listed := listedPage{p.Label(), p.App, p.Site, p.Title, madeBy(p), p.Seen, []listedControl{}}
 	for _, c := range p.Controls {
-		listed.Controls = append(listed.Controls, listedControl{c.Label(), c.Name, c.By, c.Role, sides(c.Box), c.IsGone, c.Crop == nil})
+		listed.Controls = append(listed.Controls, listedControl{c.Label(), c.Name, c.By, c.Role, trace.BoxOf(c.Box), c.IsGone, c.Crop == nil})
 	}
 	return listed
 }

@@ -3,9 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"image/png"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -55,10 +53,8 @@ func newMemorySheetCommand(out *console) *cobra.Command {
 			}
 			var data bytes.Buffer
 			_ = png.Encode(&data, sheet) // a buffer cannot fail
-			if err := writeExport(path, data.String(), force); errors.Is(err, fs.ErrExist) {
-				return fault.New(fault.Usage, "%s is there already", path).WithHint("name another file, or add --force")
-			} else if err != nil {
-				return fault.New(fault.Usage, "cannot write the sheet: %w", err)
+			if err := writeExport(path, data.String(), force); err != nil {
+				return unwritten("sheet", err)
 			}
 			out.say("drew %s in %s", counted(len(pages), "page"), excerpt.Line(path))
 			return nil

@@ -44,17 +44,22 @@ func newMemoryExportCommand(out *console) *cobra.Command {
 				out.say("wrote %s and %s%s to %s", counted(len(recipes), "recipe"), counted(len(list.Words), "word"),
 					andPictures(countPictures(list.pages)), excerpt.Line(args[0]))
 			}
-			if errors.Is(err, fs.ErrExist) {
-				return fault.New(fault.Usage, "%s is there already", args[0]).WithHint("name another file, or add --force")
-			} else if err != nil {
-				return fault.New(fault.Usage, "cannot write the export: %w", err)
-			}
-			return nil
+			return unwritten("export", err)
 		},
 	}
 	command.Flags().StringVar(&app, "app", "", "export only this `app`")
 	command.Flags().BoolVar(&force, "force", false, "overwrite the file")
 	return command
+}
+
+// unwritten explains an error of [writeExport], which may be nil.
+func unwritten(what string, err error) error {
+	if failure, isOfPath := errors.AsType[*fs.PathError](err); isOfPath && errors.Is(err, fs.ErrExist) {
+		return fault.New(fault.Usage, "%s is there already", failure.Path).WithHint("name another file, or add --force")
+	} else if err != nil {
+		return fault.New(fault.Usage, "cannot write the %s: %w", what, err)
+	}
+	return nil
 }
 
 func writeExport(path, text string, force bool) error {

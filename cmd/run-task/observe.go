@@ -21,6 +21,7 @@ import (
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -168,7 +169,7 @@ func describeFrame(f *som.Frame) observation {
 		e := f.Marked(mark + 1)
 		o.Elements = append(o.Elements, observedElement{
 			Mark: e.Mark, Role: e.Role, Name: e.Name, Value: e.Value, ID: e.ID, States: e.States(), Drawn: e.IsDrawn(),
-			BBox: [4]int{e.Bounds.Min.X, e.Bounds.Min.Y, e.Bounds.Max.X, e.Bounds.Max.Y}, Target: targetText(f, e),
+			BBox: trace.BoxOf(e.Bounds), Target: targetText(f, e),
 		})
 	}
 	o.Text = append(o.Text, f.TextLines()...)

@@ -102,8 +102,9 @@ func (s *Survey) consider(v *view, e *som.Element, earlier []*som.Frame) (why st
 		c.Name, c.By, c.Words = hits[known].Name, hits[known].By, hits[known].Words
 		return s.add(entry{Control: c, mark: e.Mark, needsName: c.By == ""})
 	}
-	if i := slices.IndexFunc(s.was.missing(), func(old *Control) bool { return c.Words != "" && old.Words == c.Words }); i >= 0 {
-		old := s.was.missing()[i] // it is only drawn otherwise
+	missing := s.was.missing()
+	if i := slices.IndexFunc(missing, func(old *Control) bool { return c.Words != "" && old.Words == c.Words }); i >= 0 {
+		old := missing[i] // it is only drawn otherwise
 		c.ID, c.Name, c.By = old.ID, old.Name, old.By
 		return s.add(entry{Control: c, mark: e.Mark})
 	}

@@ -97,9 +97,7 @@ func revise(ctx context.Context, tx *sql.Tx, r album.Revision) (id int64, err er
 func pageFor(ctx context.Context, tx *sql.Tx, p album.Page) (album.Page, error) {
 	pages, err := readPages(ctx, tx, "app_key = ? AND site = ? AND ? IN (0, id)", appKey(p.App), p.Site, p.ID)
 	for _, stored := range pages {
-		// A new page that has nearly the same controls was learned twice at once, or has been imported before.
-		shared, all := p.Shares(stored), max(len(p.Controls), len(stored.Controls))
-		if p.ID != 0 || shared == all || 5*shared >= 4*all && cut(p.Title, MaxName) == stored.Title {
+		if p.ID != 0 || repeats(p, stored) {
 			return stored, err
 		}
 	}
@@ -109,6 +107,12 @@ func pageFor(ctx context.Context, tx *sql.Tx, p album.Page) (album.Page, error) 
 	made := album.Page{App: p.App, Site: p.Site}
 	err = tx.QueryRowContext(ctx, "INSERT INTO pages VALUES (NULL, ?, ?, ?, '', 0, 0, '[]') RETURNING id", appKey(p.App), p.App, p.Site).Scan(&made.ID)
 	return made, err
+}
+
+// repeats reports whether a new page has nearly the controls of a stored one, as it has if it was learned twice at once, or imported before.
+func repeats(p, stored album.Page) bool {
+	shared, all := p.Shares(stored), max(len(p.Controls), len(stored.Controls))
+	return shared == all || 5*shared >= 4*all && cut(p.Title, MaxName) == stored.Title
 }
 
 func putControl(ctx context.Context, tx *sql.Tx, page *album.Page, c album.Control) error {

@@ -65,7 +65,8 @@ func breaksIn(f *som.Frame, plainKeys string, hasSecret bool) func(piece string,
 	focused := f.Focused()
 	inSheet := slices.ContainsFunc(slices.Collect(f.Outwards(focused)), func(e *som.Element) bool { return e.Role == platform.RoleSheet })
 	inMenu := hasOpenMenu(f) && !focused.IsField()
-	onKeypad := f.IsKeypad() && (!hasSecret || !f.HasDrawn())                                      // a cover that grew piece by piece would tell where a digit repeats
+	// A cover that grew piece by piece would tell where a digit repeats.
+	onKeypad := f.IsKeypad() && (!hasSecret || !f.HasDrawn())
 	mayAdvance := f.PageOf(focused) != nil && !focused.State.Has(platform.Multiline) && !hasSecret // a code's box passes the focus on once it is full
 	return func(piece string, r rune) bool {
 		switch last, _ := utf8.DecodeLastRuneInString(piece); {

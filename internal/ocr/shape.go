@@ -83,7 +83,7 @@ func isIcon(k ink, text string) bool {
 	if k.w > 2*k.h || len(runes) > 1 && unspaced(runes[0]) {
 		return false
 	}
-	if k.h >= 12 && k.hasBlot(k.h/3+1) {
+	if k.h >= 12 && FitsSquare(k.bounds(), k.h/3+1, func(x, y int) bool { return k.at(x, y) > solid }) {
 		return true
 	}
 	if len(runes) != 1 {
@@ -101,16 +101,16 @@ func isIcon(k ink, text string) bool {
 	}
 }
 
-// hasBlot reports whether a square of that side fits in the ink. No stroke of a letter is so thick.
-func (k ink) hasBlot(side int) bool {
-	tall := make([]int, k.w) // the ink's run upwards, in each column
-	for y := range k.h {
+// FitsSquare reports whether a square of some side fits wholly in the ink within r. That tells a drawing from letters, whose strokes are thin.
+func FitsSquare(r image.Rectangle, side int, isInk func(x, y int) bool) bool {
+	tall := make([]int, r.Dx()) // the ink's run upwards, in each column
+	for y := r.Min.Y; y < r.Max.Y; y++ {
 		wide := 0
-		for x := range k.w {
-			if tall[x]++; k.at(x, y) <= solid {
-				tall[x] = 0
+		for i := range tall {
+			if tall[i]++; !isInk(r.Min.X+i, y) {
+				tall[i] = 0
 			}
-			if wide++; tall[x] < side {
+			if wide++; tall[i] < side {
 				wide = 0
 			}
 			if wide >= side {

@@ -47,19 +47,24 @@ func (c *compiler) askedBeside(m *Move) string {
 	return ""
 }
 
-func textsBeside(f *som.Frame, picture image.Rectangle) []string {
+// inRowOf leaves out fields, whose text is not the row's own.
+func inRowOf(f *som.Frame, picture image.Rectangle) func(*som.Element) bool {
 	place := &som.Element{Element: platform.Element{Window: f.Window.ID, Bounds: picture}}
-	return textsWhere(f, func(e *som.Element) bool { return som.SameRow(e, place) && !isField(e) && !place.Centre().In(e.Bounds) })
+	return func(e *som.Element) bool { return som.SameRow(e, place) && !isField(e) }
+}
+
+func textsBeside(f *som.Frame, picture image.Rectangle) []string {
+	isInRow, centre := inRowOf(f, picture), album.Spot{Bounds: picture}.Centre()
+	return textsWhere(f, func(e *som.Element) bool { return isInRow(e) && !centre.In(e.Bounds) })
 }
 
 // guardPicture keeps a picture from standing for a choice that another task, or another screen, would have made otherwise.
 func (c *compiler) guardPicture(d *draft) {
 	f := d.move.Before
-	place := &som.Element{Element: platform.Element{Window: f.Window.ID, Bounds: d.Picture.Bounds(f)}}
 	switch {
 	case ranks(c.wording()):
 		d.Step = d.forModel("its target has no name, and the task picks something by its order or size")
-	case slices.ContainsFunc(textsWhere(f, func(e *som.Element) bool { return som.SameRow(e, place) && !isField(e) }), c.namesValue):
+	case slices.ContainsFunc(textsWhere(f, inRowOf(f, d.Picture.Bounds(f))), c.namesValue):
 		c.pinAll()
 	}
 }

@@ -1,6 +1,10 @@
 package sight
 
-import "image"
+import (
+	"image"
+
+	"github.com/runtask/runtask/internal/ocr"
+)
 
 // formOf judges a word by its shape alone.
 func (p *picture) formOf(f *phrase) form {
@@ -209,20 +213,5 @@ func (p *picture) isChecked(r image.Rectangle, ground colour) bool {
 
 // hasBlock reports whether a square with some side fits wholly in a phrase's ink.
 func (p *picture) hasBlock(f *phrase, side int) bool {
-	depth := make([]int, f.bounds.Dx())
-	for y := f.bounds.Min.Y; y < f.bounds.Max.Y; y++ {
-		deep := 0
-		for i := range depth {
-			if depth[i]++; !p.isInk(f.bounds.Min.X+i, y, f.ground) {
-				depth[i] = 0
-			}
-			if deep++; depth[i] < side {
-				deep = 0
-			}
-			if deep == side {
-				return true
-			}
-		}
-	}
-	return false
+	return ocr.FitsSquare(f.bounds, side, func(x, y int) bool { return p.isInk(x, y, f.ground) })
 }

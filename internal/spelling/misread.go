@@ -35,14 +35,16 @@ func LookAlike(a, b string) bool {
 	return len([]rune(skeleton)) >= shortest && skeleton == Skeleton(b)
 }
 
-var ideograph = regexp.MustCompile(`\p{Han}`)
+var (
+	ideograph = regexp.MustCompile(`\p{Han}`)
+	figures   = strings.NewReplacer("0", "o", "1", "l", "i", "l", "5", "s")
+)
 
 func wordsOf(text string) []string { return strings.Fields(ideograph.ReplaceAllString(text, " $0 ")) }
 
 // MayBeMisread reports whether some words of a text that was read from a picture are so like a phrase that they could be it.
 func MayBeMisread(text, phrase string) bool {
 	const lettersPerSlip = 5
-	figures := strings.NewReplacer("0", "o", "1", "l", "i", "l", "5", "s")
 	wanted, words := figures.Replace(Skeleton(phrase)), wordsOf(text)
 	slips, mostWords := (len([]rune(wanted))+len(ideograph.FindAllString(wanted, -1)))/lettersPerSlip, len(wordsOf(phrase))+1
 	for first := range words {

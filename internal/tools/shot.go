@@ -75,13 +75,16 @@ func (c *call) shootScreen(ctx context.Context, in shotArguments) (picture, []by
 
 // seekSecrets reads the tree of every window, since the veil covers only what it has read. It returns where the trees are blank.
 func (c *call) seekSecrets(ctx context.Context, front *som.Frame) (blanks []som.Blank, err error) {
+	if c.secrets.IsEmpty() {
+		return nil, nil
+	}
 	note := func(_ context.Context, _ *image.RGBA, blank som.Blank) ([]som.Element, error) {
 		blanks = append(blanks, blank)
 		return nil, nil
 	}
 	popups := slices.DeleteFunc(slices.Clone(front.Shown), func(w platform.Window) bool { return w.Kind != platform.Popup })
 	for _, w := range slices.Concat(front.Shown, front.Others) {
-		if w.Kind == platform.Normal && !w.Hidden && w.Outer.Overlaps(c.desktop.Bounds()) && !c.secrets.IsEmpty() {
+		if w.Kind == platform.Normal && !w.Hidden && w.Outer.Overlaps(c.desktop.Bounds()) {
 			if _, err := som.ObserveWith(ctx, c.desktop, note, append(popups, w), w); err != nil {
 				return nil, err
 			}
