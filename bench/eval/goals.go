@@ -1,0 +1,4 @@
+package main
+
+// goals returns the desktop suite.
+func goals() []task { return nil }
