@@ -29,6 +29,9 @@ type sight struct {
 func (p *Planner) show(f *som.Frame, view som.View) (sight, error) {
 	coordinates := providers.TraitsOf(p.Model).Coordinates
 	view.MaxBytes = p.PictureBytes
+	if view.Zoom.Empty() {
+		view.MinPixels = f.LegibleArea()
+	}
 	if coordinates == providers.Resized {
 		// Within these bounds no known server resizes, so its pixels are ours.
 		view.Multiple, view.MinPixels, view.MaxPixels = patch, 1120*patch*patch, 1280*patch*patch

@@ -123,6 +123,8 @@ func (e *Element) String() string {
 	text := string(e.Role)
 	if e.Name != "" {
 		text += " " + excerpt.Quote(e.Name, maxName)
+	} else if e.ID != "" {
+		text += " with id " + excerpt.Quote(e.ID, maxName/2)
 	}
 	if e.Near != "" {
 		text += " near " + excerpt.Quote(e.Near, maxName/2)
@@ -211,7 +213,7 @@ func (f *Frame) TextLines() (lines []string) {
 			texts = append(texts, e)
 		}
 	}
-	for _, row := range f.rows(texts) {
+	for _, row := range f.lines(texts) {
 		var parts []string
 		for _, e := range row {
 			part := excerpt.Quote(e.Name, 3*maxValue)
@@ -251,7 +253,7 @@ func (f *Frame) Texts() (texts []string) {
 			words = append(words, e)
 		}
 	}
-	for _, row := range f.rows(words) {
+	for _, row := range f.lines(words) {
 		line := ""
 		for _, e := range row {
 			line += e.Name + " "

@@ -69,7 +69,7 @@ func (f *Frame) mergeNested() {
 			outer.Control = !fills || !inner.IsArea()
 		case isContent(inner, outer):
 			inner.Control, inner.Role = false, platform.RoleText
-		case isPlain(outer) && (fills || outer.Name == ""), outer.Role == platform.RoleButton && inner.Role == platform.RoleButton,
+		case isPlain(outer) && (fills || outer.Name == "" && !f.isCard(outer, inner)), outer.Role == platform.RoleButton && inner.Role == platform.RoleButton,
 			fills && inner.State.Has(platform.Editable):
 			inner.Name, outer.Control = cmp.Or(inner.Name, outer.Name), false
 		case fills:
@@ -83,6 +83,17 @@ func (f *Frame) mergeNested() {
 func isContent(inner, outer *Element) bool {
 	return isPlain(inner) && !isPlain(outer) || inner.Role == platform.RoleCell && outer.Role == platform.RoleCell ||
 		inner.Role == platform.RoleItem && outer.Role == platform.RoleCombobox
+}
+
+// isCard reports whether a group that takes clicks is a thing of its own, as a message in an inbox is, and not only what holds inner.
+func (f *Frame) isCard(outer, inner *Element) bool {
+	const tallest = 120
+	if outer.Role != platform.RoleGroup || outer.Bounds.Dy() > tallest || outer.Centre().In(inner.Bounds) {
+		return false
+	}
+	texts := f.Where(func(e *Element) bool { return e.Role == platform.RoleText && e.Name != "" && !e.Control && f.controlAround(e) == outer })
+	isLabelled := isTicked(inner) || isField(inner)
+	return len(texts) > 1 || len(texts) == 1 && !isLabelled
 }
 
 // isPlain reports whether e is a control only because it takes clicks.
@@ -113,27 +124,4 @@ func (f *Frame) rank(e *Element) int {
 		return 2
 	}
 	return 1
-}
-
-// rows sorts elements as they are read: window by window from the back, then in lines.
-func (f *Frame) rows(elements []*Element) (rows [][]*Element) {
-	const lineHeight = 40
-	depth := func(e *Element) int {
-		return slices.IndexFunc(f.Shown, func(w platform.Window) bool { return w.ID == e.Window })
-	}
-	// A tall element stands in the line of its top edge.
-	middle := func(e *Element) int { return e.Bounds.Min.Y + min(e.Bounds.Dy(), lineHeight)/2 }
-	slices.SortStableFunc(elements, func(a, b *Element) int {
-		return cmp.Or(cmp.Compare(depth(b), depth(a)), cmp.Compare(middle(a), middle(b)))
-	})
-	for len(elements) > 0 {
-		first, end := elements[0], 1
-		for end < len(elements) && elements[end].Window == first.Window &&
-			middle(elements[end])-middle(first) < min(first.Bounds.Dy(), lineHeight)/2 {
-			end++
-		}
-		slices.SortStableFunc(elements[:end], func(a, b *Element) int { return cmp.Compare(a.Bounds.Min.X, b.Bounds.Min.X) })
-		rows, elements = append(rows, elements[:end]), elements[end:]
-	}
-	return rows
 }

@@ -1,6 +1,7 @@
 package som
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/runtask/runtask/platform"
@@ -95,7 +96,7 @@ func labelFor(e *Element, labels []*Element) (label *Element) {
 			gap = box.Min.X - e.Bounds.Max.X + 2
 		case SameRow(e, candidate) && e.Bounds.Min.X-box.Max.X < reachAcross:
 			gap = e.Bounds.Min.X - box.Max.X + 2
-		case !ticked && max(box.Min.X-e.Bounds.Min.X, e.Bounds.Min.X-box.Min.X) < reachUp && box.Max.Y <= e.Bounds.Min.Y+2:
+		case !ticked && max(box.Min.X-e.Bounds.Min.X, e.Bounds.Min.X-box.Min.X) < reachUp && box.Max.Y <= e.Bounds.Min.Y+2 && !isFollowed(candidate, labels):
 			gap = reachAcross + e.Bounds.Min.Y - box.Max.Y
 		}
 		if gap >= 0 && gap < least {
@@ -105,6 +106,14 @@ func labelFor(e *Element, labels []*Element) (label *Element) {
 	return label
 }
 
+// isFollowed reports whether more text comes right after a label, which is then the label of that.
+func isFollowed(label *Element, texts []*Element) bool {
+	return slices.ContainsFunc(texts, func(next *Element) bool {
+		gap := next.Bounds.Min.X - label.Bounds.Max.X
+		return strings.HasSuffix(label.Name, ":") && next.Role == platform.RoleText && SameRow(label, next) && -2 <= gap && gap < label.Bounds.Dy()
+	})
+}
+
 // SameRow reports whether two elements stand side by side: each reaches the other's middle.
 func SameRow(a, b *Element) bool {
 	reaches := func(a, b *Element) bool { return a.Bounds.Min.Y <= b.Centre().Y && b.Centre().Y < a.Bounds.Max.Y }
@@ -112,7 +121,9 @@ func SameRow(a, b *Element) bool {
 }
 
 // RowName returns the first text of e's row, within the smallest container that has any.
+// It does not look beyond a column of a web page, where what stands level with e has nothing to do with it.
 func (f *Frame) RowName(e *Element) string {
+	const tallestRow = 100
 	for around := f.Parent(e); around != nil; around = f.Parent(around) {
 		var first *Element
 		for i := range f.Elements {
@@ -125,6 +136,9 @@ func (f *Frame) RowName(e *Element) string {
 		}
 		if first != nil {
 			return first.Name
+		}
+		if around.Bounds.Dy() > max(tallestRow, 2*e.Bounds.Dy()) && f.PageOf(around) != nil {
+			break
 		}
 	}
 	return ""

@@ -56,7 +56,9 @@ func startEpisode(ctx context.Context, s scene, p page) (*episode, error) {
 	server := httptest.NewServer(routes)
 	context.AfterFunc(ctx, server.Close)
 
-	if err := e.workspace.Open(ctx, []string{desktest.Browser("--app="+server.URL+path) + " --window-size=500,360"}, nil); err != nil {
+	// With --test-type, no bar warns of the flag that keeps the browser on loopback.
+	browser := desktest.Browser("--app="+server.URL+path) + " --window-size=500,320 --test-type"
+	if err := e.workspace.Open(ctx, []string{browser}, nil); err != nil {
 		return nil, err
 	}
 	return e, e.evaluate(ctx, fmt.Sprintf(`begin("%d")`, s.seed), nil)

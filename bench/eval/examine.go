@@ -125,11 +125,17 @@ func (e examiner) perform(ctx context.Context, agent loop.Agent, t task, seed in
 	if err != nil {
 		return outcome{}, err
 	}
-	trial.Dir, trial.Allow, agent.Desktop = dir, []string{"irreversible"}, d
-	if e.frozen && seed == replaySeed {
-		trial.Replay = loop.Frozen
+	trial.Allow, agent.Desktop = append(trial.Allow, "irreversible"), d
+	if len(trial.Launch) > 0 {
+		trial.Dir = dir
 	}
 	o := outcome{Sentence: trial.Goal}
+	if e.frozen && seed == replaySeed {
+		if trial.Replay = loop.Frozen; !agent.HasRecipe(ctx, trial.Task) {
+			o.Amiss, o.Unfinished, o.Result.Reason = "no recipe does all of it", true, loop.Drift
+			return o, nil
+		}
+	}
 	if o.Result, err = agent.Run(ctx, trial.Task); slices.Contains([]loop.Reason{loop.ProviderFault, loop.Cancelled, loop.BadUsage}, o.Result.Reason) {
 		return o, err
 	}

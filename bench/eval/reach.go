@@ -11,7 +11,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/eye"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/som"
 )
 
@@ -53,6 +56,9 @@ func unreached(ctx context.Context, p page) (missed []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	seeing := eye.New(secret.NewVeil(d, secret.Set{}), nil, func(context.Context, string, string) []album.Page { return nil }, func(string) {})
+	defer seeing.Close()
+	e.workspace.Sight = seeing.See
 	for _, stage := range p.Stages {
 		const longestAnimation = 1500 * time.Millisecond
 		<-time.After(longestAnimation)

@@ -27,6 +27,9 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 		if e.Name == "" && f.childCount == 0 && f.interfaces.has("Text") {
 			e.Name = strings.TrimSpace(n.shownText(ctx, f))
 		}
+		if n.app.toolkit == browser && f.takesClicks(browser) {
+			e.ID = n.markupID(ctx, e.Name)
+		}
 	case platform.RoleDocument:
 		if f.role == roleWebDocument {
 			attributes := call[map[string]string](ctx, n, "Document.GetAttributes")
@@ -37,7 +40,7 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 		together(
 			func() { e.Name = n.fullName(ctx, f, e.Name) },
 			func() { e.Value = n.value(ctx, f) },
-			func() { e.ID = n.id(ctx) },
+			func() { e.ID = n.id(ctx, f.name) },
 		)
 	}
 	if e.Role == platform.RoleTextbox && f.states.has(stateFocused) && f.interfaces.has("Text") {
@@ -147,9 +150,9 @@ func (n node) shownText(ctx context.Context, f facts) string {
 	return n.text(ctx, int(top), maxShownText)
 }
 
-func (n node) id(ctx context.Context) string {
+func (n node) id(ctx context.Context, name string) string {
 	if n.app.toolkit == browser {
-		return n.attribute(ctx, "id")
+		return n.markupID(ctx, name)
 	}
 	return property[string](ctx, n, "Accessible", "AccessibleId")
 }

@@ -77,7 +77,7 @@ func (r role) mayBeDisguised(kit toolkit) bool {
 		return true
 	case platform.RoleText:
 		return kit == browser && r != roleStatic
-	case platform.RoleItem, platform.RoleCell, platform.RoleHeader, platform.RoleList, platform.RoleTable:
+	case platform.RoleItem, platform.RoleCell, platform.RoleHeader, platform.RoleList, platform.RoleTable, platform.RoleTextbox:
 		return kit == browser
 	}
 	return false

@@ -4,7 +4,6 @@ import (
 	"context"
 	"image"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/runtask/runtask/platform"
@@ -118,7 +117,7 @@ func (f facts) isGhost(kit toolkit) bool {
 func (f facts) clips(kit toolkit) bool {
 	switch {
 	case kit == browser:
-		return f.role == roleWebDocument || slices.ContainsFunc(f.actions, func(name string) bool { return strings.HasPrefix(name, "scroll") })
+		return f.role == roleWebDocument || f.scrolls()
 	case kit == qt && f.role.portable() == platform.RoleGroup: // its scroll areas have no role of their own
 		return true
 	}
@@ -177,6 +176,9 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 		if len(b.children) < f.childCount || slices.ContainsFunc(b.children, isCut) {
 			b.State |= platform.Overflows
 		}
+	}
+	if kit == browser {
+		b.inferFromMarkup(f)
 	}
 	if v.parent == roleSpreadsheet && f.role == roleTable {
 		b.Role = platform.RoleSheet
