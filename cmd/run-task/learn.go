@@ -105,7 +105,6 @@ func (c *learnCommand) run(ctx context.Context, out *console) error {
 // survey takes looks a little apart, and sends no input. It returns nil for a window that the tree tells all of.
 func (c *learnCommand) survey(ctx context.Context, out *console) (_ *album.Survey, app string, err error) {
 	const lookCount = 4 // they span over a second, in which a clock has ticked
-	c.desktop.Env = withoutOurs(nil)
 	d, err := desktop.Open(ctx, c.desktop)
 	if err != nil {
 		return nil, "", err

@@ -69,7 +69,7 @@ func (o *options) load() (err error) {
 	}
 	file, err := settings.Load(settings.Path(o.home))
 	o.Settings = o.Over(settings.FromEnv(os.Getenv)).Over(file)
-	o.desktop.KeyDelay, o.desktop.Aliases = o.KeyDelay, o.Aliases
+	o.desktop.KeyDelay, o.desktop.Aliases, o.desktop.Env = o.KeyDelay, o.Aliases, withoutOurs(nil)
 	err = cmp.Or(err, o.loadVNC())
 	if err == nil && (o.PictureBytes < 0 || o.ContextTokens < 0) {
 		return fault.New(fault.Usage, "a size cannot be negative")
