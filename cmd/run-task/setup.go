@@ -154,8 +154,10 @@ func (c *setupCommand) save(model providers.Traits) error {
 	if err != nil {
 		return err
 	}
-	chosen := c.Settings
-	chosen.Model, chosen.APIKey, chosen.Exclude = model.Model, c.typedKey, nil
+	chosen := settings.Settings{
+		Provider: c.Provider, Model: model.Model, BaseURL: c.BaseURL, APIKey: c.typedKey,
+		Coordinates: c.Coordinates, ContextTokens: c.ContextTokens, RequestTimeout: c.RequestTimeout,
+	}
 	if chosen.BaseURL == "" { // naming it beside another server would send that server the provider's key
 		chosen.Provider = model.Provider
 	}

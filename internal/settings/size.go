@@ -12,7 +12,6 @@ import (
 )
 
 // StoreCap is how many bytes the stored runs may take: RUN_TASK_MAX_STORED, or max_stored, or 500 MB.
-// The variable is no part of [FromEnv], so that setup does not save it.
 func (s Settings) StoreCap(getenv func(string) string) (int64, error) {
 	name, text := "max_stored in the config file", cmp.Or(s.MaxStored, "500MB")
 	if fromEnv := getenv("RUN_TASK_MAX_STORED"); fromEnv != "" {
