@@ -39,11 +39,12 @@ func (o *jobOptions) addJobFlags(flags *pflag.FlagSet) {
 	flags.Var((*duration)(&o.patience), "patience", "how long a job waits for an approval or an answer")
 }
 
-// namedModel must be called before the settings are loaded, while only the flags have spoken.
+// namedModel is what the flags alone say, since the worker has its own environment and config file.
 func (o *jobOptions) namedModel() jobs.Model {
+	f := o.layers.flags
 	return jobs.Model{
-		Provider: o.Provider, Name: o.Model, BaseURL: o.BaseURL, Coordinates: o.Coordinates,
-		ContextTokens: o.ContextTokens, RequestTimeout: o.RequestTimeout, PictureBytes: o.PictureBytes,
+		Provider: f.Provider, Name: f.Model, BaseURL: f.BaseURL, Coordinates: f.Coordinates,
+		ContextTokens: f.ContextTokens, RequestTimeout: f.RequestTimeout, PictureBytes: f.PictureBytes,
 	}
 }
 

@@ -61,7 +61,6 @@ type office struct {
 }
 
 func (o *deskOptions) newOffice(ctx context.Context, out *console, name string, staff staffing) (*office, error) {
-	named := o.namedModel()
 	task, err := o.baseTask()
 	if task.DryRun = o.dryRun; err != nil {
 		return nil, err
@@ -71,7 +70,7 @@ func (o *deskOptions) newOffice(ctx context.Context, out *console, name string, 
 		return nil, err
 	}
 	if staff == hiring {
-		spec.Model = named
+		spec.Model = o.namedModel()
 	}
 	o.hideFromApps(o.secrets)
 	office, model := &office{open: o.staffed(out, task, staff)}, o.modelOnceFound(out)

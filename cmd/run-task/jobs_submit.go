@@ -18,7 +18,6 @@ import (
 
 type submitCommand struct {
 	jobsCommand
-	model        jobs.Model
 	context      string
 	expect, vars []string
 	wait         bool
@@ -29,10 +28,7 @@ func newJobsSubmitCommand(out *console) *cobra.Command {
 	command := c.command("submit TASK|FILE", "Hand over a sentence or a goal file, and print the job's id", c.run)
 	command.Example = `  run-task jobs submit --headless --launch mousepad "Write a shopping list, and save it as list.txt"
   run-task jobs submit --headless --wait orders.yaml --var day=monday`
-	command.PreRunE = func(cmd *cobra.Command, args []string) error {
-		c.model = c.namedModel()
-		return refuseZeroLimits(cmd, args)
-	}
+	command.PreRunE = refuseZeroLimits
 	flags := command.Flags()
 	flags.BoolVar(&c.wait, "wait", false, "follow the job to its end")
 	flags.StringVar(&c.context, "context", "", "`text` that the model should know beside the task")
@@ -75,7 +71,7 @@ func (c *submitCommand) spec(task string) (spec jobs.Spec, err error) {
 		return spec, err
 	}
 	spec = c.specOf(base)
-	spec.Task, spec.Context, spec.Secrets, spec.Model = task, c.context, named, c.model
+	spec.Task, spec.Context, spec.Secrets, spec.Model = task, c.context, named, c.namedModel()
 	if isGoalFile(task) {
 		return spec, c.addGoal(&spec)
 	}

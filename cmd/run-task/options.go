@@ -24,11 +24,22 @@ import (
 // options holds the flags that several commands share, and then the settings that they amount to.
 type options struct {
 	settings.Settings
+	// layers is nil until the settings are loaded.
+	layers  *layers
 	home    string
 	desktop desktop.Options
 	launch  []string
 	windows []string
 	json    bool
+}
+
+// layers is where the settings have come from.
+type layers struct{ flags, env, file settings.Settings }
+
+// under puts them all below what a job has named.
+func (l *layers) under(named settings.Settings) settings.Settings {
+	given := l.flags.Over(l.env)
+	return named.Over(given.Over(l.file.Under(named.Over(given))))
 }
 
 func (o *options) addModelFlags(flags *pflag.FlagSet) {
@@ -62,13 +73,17 @@ func (o *options) addSightFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&o.PictureBytes, "picture-bytes", 0, "the largest picture for the model (default 90000)")
 }
 
-// load lays the flags over the environment and the config file.
+// load lays the flags over the environment and the config file, once.
 func (o *options) load() (err error) {
+	if o.layers != nil {
+		return nil
+	}
 	if o.home, err = home.Dir(os.Getenv); err != nil {
 		return err
 	}
 	file, err := settings.Load(settings.Path(o.home))
-	o.Settings = o.Over(settings.FromEnv(os.Getenv)).Over(file)
+	o.layers = &layers{o.Settings, settings.FromEnv(os.Getenv), file}
+	o.Settings = o.layers.under(settings.Settings{})
 	o.desktop.KeyDelay, o.desktop.Aliases, o.desktop.Env = o.KeyDelay, o.Aliases, withoutOurs(nil)
 	err = cmp.Or(err, o.loadVNC())
 	if err == nil && (o.PictureBytes < 0 || o.ContextTokens < 0) {

@@ -161,7 +161,7 @@ func (c *setupCommand) save(model providers.Traits) error {
 	if chosen.BaseURL == "" { // naming it beside another server would send that server the provider's key
 		chosen.Provider = model.Provider
 	}
-	if err := settings.Save(path, chosen.Over(file)); err != nil {
+	if err := settings.Save(path, chosen.Over(file.Under(chosen))); err != nil {
 		return err
 	}
 	c.out.say("Saved in %s. Now try:\n  run-task --launch APP \"what to do in it\"", path)

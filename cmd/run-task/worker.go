@@ -133,10 +133,10 @@ func (o *jobOptions) validateWorker(base loop.Task) error {
 func (o *jobOptions) modelOfJobs(out *console) func(context.Context, jobs.Model, bool) providers.Model {
 	own := o.modelOnceFound(out)
 	return func(ctx context.Context, named jobs.Model, isNeeded bool) providers.Model {
-		its := options{Settings: settings.Settings{
+		its := options{Settings: o.layers.under(settings.Settings{
 			Provider: named.Provider, Model: named.Name, BaseURL: named.BaseURL, Coordinates: named.Coordinates,
 			ContextTokens: named.ContextTokens, RequestTimeout: named.RequestTimeout,
-		}.Over(o.Settings)}
+		})}
 		switch {
 		case !isNeeded && its.Provider+its.Model+its.BaseURL == "":
 			return nil

@@ -160,7 +160,7 @@ func FromEnv(getenv func(string) string) Settings {
 func (s Settings) Over(lower Settings) Settings {
 	differ := func(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
 	if differ(s.Provider, lower.Provider) {
-		lower = lower.WithoutModel()
+		lower = lower.withoutModel()
 	}
 	if differ(s.BaseURL, lower.BaseURL) {
 		lower.APIKey = ""
@@ -183,8 +183,19 @@ func (s Settings) Over(lower Settings) Settings {
 	}
 }
 
-// WithoutModel returns the settings that hold whichever model is used.
-func (s Settings) WithoutModel() Settings {
+// Under returns what a config file still says below other layers. A provider with no URL, as setup writes it, means that
+// provider's own server. So another server gets neither the key nor the name, which would let the key in the environment go there.
+func (s Settings) Under(upper Settings) Settings {
+	if upper.BaseURL != "" && s.BaseURL == "" && s.Provider != "" {
+		if s.APIKey = ""; upper.Provider == "" {
+			s.Provider = ""
+		}
+	}
+	return s
+}
+
+// withoutModel returns the settings that hold whichever model is used.
+func (s Settings) withoutModel() Settings {
 	return Settings{
 		RequestTimeout: s.RequestTimeout, PictureBytes: s.PictureBytes, KeyDelay: s.KeyDelay,
 		Exclude: s.Exclude, Allow: s.Allow, Aliases: s.Aliases, MaxStored: s.MaxStored, OCRLanguages: s.OCRLanguages,

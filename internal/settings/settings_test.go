@@ -79,7 +79,7 @@ func TestAStoredKeyStaysWithItsOwnServer(t *testing.T) {
 		{settings.Settings{Provider: "kimi"}, settings.Settings{Provider: "kimi", PictureBytes: 5}},
 		{settings.Settings{BaseURL: "http://b", Model: "n"}, settings.Settings{Provider: "openai", Model: "n", BaseURL: "http://b", PictureBytes: 5}},
 	} {
-		if got := c.flags.Over(file); !reflect.DeepEqual(got, c.want) {
+		if got := c.flags.Over(file.Under(c.flags)); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%+v: got %+v", c.flags, got)
 		}
 	}
@@ -89,11 +89,28 @@ func TestAStoredKeyStaysWithItsOwnServer(t *testing.T) {
 	}
 }
 
+func TestAStoredProviderIsNotTakenToAnotherServer(t *testing.T) {
+	type s = settings.Settings
+	ofSetup := s{Provider: "openai", Model: "m", APIKey: "key"}
+	for _, c := range []struct{ flags, file, want s }{
+		{s{Model: "n"}, ofSetup, s{Provider: "openai", Model: "n", APIKey: "key"}},
+		{s{BaseURL: "http://b"}, ofSetup, s{Model: "m", BaseURL: "http://b"}},
+		{s{BaseURL: "http://b", Provider: "openai"}, ofSetup, s{Provider: "openai", Model: "m", BaseURL: "http://b"}},
+		{s{BaseURL: "http://b", Provider: "kimi"}, ofSetup, s{Provider: "kimi", BaseURL: "http://b"}},
+		{s{BaseURL: "http://b"}, s{APIKey: "for any"}, s{BaseURL: "http://b", APIKey: "for any"}},
+	} {
+		if got := c.flags.Over(c.file.Under(c.flags)); !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%+v over %+v: got %+v", c.flags, c.file, got)
+		}
+	}
+}
+
 func TestOCRLanguagesOfTheEnvironmentReplaceTheFiles(t *testing.T) {
 	file, err := load(t, "ocr_languages: [deu, fra]\n")
 	for variable, want := range map[string]string{"": "deu fra", "eng+chi_sim": "eng chi_sim", "eng, jpn": "eng jpn"} {
 		env := settings.FromEnv(func(name string) string { return map[string]string{"RUN_TASK_OCR_LANGUAGES": variable}[name] })
-		if got := env.Over(file).WithoutModel().OCRLanguages; err != nil || strings.Join(got, " ") != want {
+		env.Provider, file.Provider = "kimi", "openai" // they hold whichever model is used
+		if got := env.Over(file).OCRLanguages; err != nil || strings.Join(got, " ") != want {
 			t.Errorf("%q: got %q, %v", variable, got, err)
 		}
 	}
