@@ -34,9 +34,9 @@ func newMemoryExportCommand(out *console) *cobra.Command {
 					recipes = append(recipes, r.parsed)
 				}
 			}
-			text := formatExport(recipes, list.Words, list.pages...)
-			if len(text) > maxExport {
-				out.notice(fmt.Sprintf("import reads up to %d MB, and this is more: export one app at a time with --app", maxExport>>20))
+			text := experience.FormatExport(recipes, list.Words, list.pages)
+			if len(text) > experience.MaxExportBytes {
+				out.notice(fmt.Sprintf("import reads up to %d MB, and this is more: export one app at a time with --app", experience.MaxExportBytes>>20))
 			}
 			if len(args) == 0 {
 				_, err = out.stdout.WriteString(text)
@@ -83,22 +83,22 @@ func newMemoryImportCommand(out *console) *cobra.Command {
 			if len(args) != 1 {
 				return fault.New(fault.Usage, "name one file").WithHint("run-task memory export FILE writes one")
 			}
-			var file exportReader
-			text, err := textfile.Read(args[0], maxExport)
+			var file *experience.Export
+			text, err := textfile.Read(args[0], experience.MaxExportBytes)
 			if err == nil {
-				err = file.read(text)
+				file, err = experience.ReadExport(text)
 			}
 			if err != nil {
 				return fault.New(fault.Usage, "cannot import %s: %w", args[0], err).WithHint("%s", fault.From(err).Hint)
 			}
-			for _, warning := range file.skipped {
+			for _, warning := range file.Skipped {
 				out.notice(args[0] + ": " + warning)
 			}
 			return withMemory(cmd.Context(), out, experience.Open, func(store *experience.Store) error {
-				err := store.Import(cmd.Context(), file.recipes, file.words, file.pages...)
+				err := store.Import(cmd.Context(), file.Recipes, file.Words, file.Pages...)
 				if err == nil {
-					out.say("imported %s and %s%s, and skipped %d", counted(len(file.recipes), "recipe"), counted(len(file.words), "word"),
-						andPictures(countPictures(file.pages)), len(file.skipped))
+					out.say("imported %s and %s%s, and skipped %d", counted(len(file.Recipes), "recipe"), counted(len(file.Words), "word"),
+						andPictures(countPictures(file.Pages)), len(file.Skipped))
 				}
 				return err
 			})

@@ -58,7 +58,7 @@ func BenchmarkRecall(b *testing.B) {
 			runs[i] = madeUpRun(random)
 			runs[i].Task = prefix + runs[i].Task
 		}
-		must(b, s.record(b.Context(), runs, MaxRuns))
+		must(b, s.record(b.Context(), runs, maxRuns))
 		must(b, s.scrub(b.Context()))
 	}
 	findOld := func(Run) {

@@ -10,27 +10,27 @@ import (
 
 // Limits of runs. Text is counted in characters, and is cut to fit.
 const (
-	MaxRuns     = 200_000 // past it, the oldest go
-	MaxRecalled = 3
-	MaxTask     = 1000
-	MaxOutline  = 600
-	MaxName     = 200 // of an app, a reason or a folder
+	maxRuns     = 200_000 // past it, the oldest go
+	maxRecalled = 3
+	maxTask     = 1000
+	maxOutline  = 600
+	maxName     = 200 // of an app, a reason or a folder
 )
 
 // Limits of words and recipes, in characters. What is longer is refused, since a part of it would mean something else.
 const (
-	MaxPhrase     = 500
-	MaxTarget     = 4000 // as JSON
-	MaxRecipeTask = 32 << 10
-	MaxRecipeText = 256 << 10
+	maxPhrase     = 500
+	maxTarget     = 4000 // as JSON
+	maxRecipeTask = 32 << 10
+	maxRecipeText = 256 << 10
 )
 
 // Limits of the visual memory, beside those of a page in package album. Past them, whole pages go.
 const (
-	MaxPages        = 32 // of an app, or of a site in it
-	MaxSite         = 255
-	MaxPictureBytes = 64 << 10
-	MaxAlbumBytes   = 32 << 20 // of all pictures
+	maxPages        = 32 // of an app, or of a site in it
+	maxSite         = 255
+	maxPictureBytes = 64 << 10
+	maxAlbumBytes   = 32 << 20 // of all pictures
 )
 
 func cut(text string, limit int) string {

@@ -85,11 +85,11 @@ func TestPagesKeepToTheirLimits(t *testing.T) {
 	named := store(t, s, pageOf(t, "browser", 0))
 	_, err := s.Rename(ctx, named.Controls[0].ID, "Mine")
 	must(t, err)
-	for _, seed := range seeds[1 : MaxPages+3] {
+	for _, seed := range seeds[1 : maxPages+3] {
 		store(t, s, pageOf(t, "browser", seed))
 	}
 	source := PagesIn(home, func(warning string) { t.Error(warning) })
-	if pages := source(ctx, "Browser", ""); len(pages) != MaxPages || pages[0].ID != named.ID || pages[1].Controls[0].Name != "browsericon4" {
+	if pages := source(ctx, "Browser", ""); len(pages) != maxPages || pages[0].ID != named.ID || pages[1].Controls[0].Name != "browsericon4" {
 		t.Errorf("%d pages are left, and not the named and the latest", len(pages))
 	}
 	if len(source(ctx, "browser", "a.test")) != 1 || len(source(ctx, "browser", "b.test")) != 0 {

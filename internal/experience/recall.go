@@ -8,10 +8,10 @@ import (
 	"time"
 )
 
-// Recall returns up to [MaxRecalled] runs whose tasks are similar to this one, the best first. It prefers the same app, and then
+// Recall returns up to three runs whose tasks are similar to this one, the best first. It prefers the same app, and then
 // the newer. It has the best that completed and the best that did not, and no two of one outcome with the same task or outline.
 func (s *Store) Recall(ctx context.Context, task, app string) ([]Run, error) {
-	terms := termsOf(cut(task, MaxTask))
+	terms := termsOf(cut(task, maxTask))
 	if len(terms) == 0 {
 		return nil, nil
 	}
@@ -58,7 +58,7 @@ func choose(matches []match) (chosen []Run) {
 	// The last place is kept for the best of the other outcome.
 	other := slices.IndexFunc(matches, func(m match) bool { return m.Completed != matches[0].Completed })
 	for i, m := range matches {
-		room := MaxRecalled - len(chosen)
+		room := maxRecalled - len(chosen)
 		if i < other {
 			room--
 		}

@@ -78,7 +78,7 @@ func TestOldRunsAreFoundAmongCommonWordsAndRepeats(t *testing.T) {
 	}
 	_, err := s.db.Exec("INSERT INTO sqlite_sequence VALUES ('runs', ?)", blockSize-100) // so that they span two blocks
 	must(t, err)
-	must(t, s.record(t.Context(), runs, MaxRuns))
+	must(t, s.record(t.Context(), runs, maxRuns))
 	if got := recalled(t, s, "save the big file", ""); got != "oldest, repeat 399, near" {
 		t.Errorf("got %q", got)
 	}

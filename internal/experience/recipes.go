@@ -22,9 +22,9 @@ type Recipe struct {
 	Replays, Failures int
 }
 
-// Validate reports whether r can be stored.
-func (r Recipe) Validate() error {
-	return cmp.Or(within("an app's name", r.App, MaxName), within("a recipe's task", r.Task, MaxRecipeTask), within("a recipe", r.Text, MaxRecipeText))
+// validate reports whether r can be stored.
+func (r Recipe) validate() error {
+	return cmp.Or(within("an app's name", r.App, maxName), within("a recipe's task", r.Task, maxRecipeTask), within("a recipe", r.Text, maxRecipeText))
 }
 
 // taskKey keeps case, since a task may say what to type.
@@ -89,7 +89,7 @@ func (s *Store) PutRecipe(ctx context.Context, r Recipe, replaces int64) error {
 }
 
 func putRecipe(ctx context.Context, tx *sql.Tx, r Recipe, replaces int64) error {
-	if err := r.Validate(); err != nil {
+	if err := r.validate(); err != nil {
 		return err
 	}
 	app, task := appKey(r.App), taskKey(r.Task)

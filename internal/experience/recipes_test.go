@@ -20,7 +20,7 @@ func TestWords(t *testing.T) {
 		t.Error("another app knows it")
 	}
 	must(t, s.ForgetWord(ctx, "Éditeur", "THE DISK"))
-	for _, w := range []Word{{"a", " ", want}, {"a", strings.Repeat("x", MaxPhrase+1), want}, {"a", "b", action.Target{Mark: 3}}, {App: "a", Phrase: "b"}} {
+	for _, w := range []Word{{"a", " ", want}, {"a", strings.Repeat("x", maxPhrase+1), want}, {"a", "b", action.Target{Mark: 3}}, {App: "a", Phrase: "b"}} {
 		if s.LearnWord(ctx, w.App, w.Phrase, w.Target) == nil {
 			t.Errorf("learned %v", w)
 		}
@@ -55,7 +55,7 @@ func TestRecipesReplaceEachOther(t *testing.T) {
 	expect(nil, "4d:0/0 2b:1/1 ")
 
 	imported := []Recipe{{Task: "new", Text: "e"}, {App: "calc", Task: "save", Text: "b"}}
-	if s.Import(ctx, imported, []Word{{}}) == nil || s.PutRecipe(ctx, Recipe{Text: strings.Repeat("x", MaxRecipeText+1)}, 2) == nil {
+	if s.Import(ctx, imported, []Word{{}}) == nil || s.PutRecipe(ctx, Recipe{Text: strings.Repeat("x", maxRecipeText+1)}, 2) == nil {
 		t.Error("an empty word or a huge recipe was stored")
 	}
 	expect(nil, "4d:0/0 2b:1/1 ")

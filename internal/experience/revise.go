@@ -39,11 +39,11 @@ func ValidatePage(p album.Page) error {
 	if len(p.Changing) > album.MaxChanging {
 		return fault.New(fault.Usage, "a page is limited to %d places that change", album.MaxChanging)
 	}
-	return cmp.Or(within("an app's name", p.App, MaxName), within("a site", p.Site, MaxSite))
+	return cmp.Or(within("an app's name", p.App, maxName), within("a site", p.Site, maxSite))
 }
 
-// ValidateControl reports whether a control can be stored.
-func ValidateControl(c album.Control) error {
+// validateControl reports whether a control can be stored.
+func validateControl(c album.Control) error {
 	const farthest = 1 << 15
 	screen := image.Rect(-farthest, -farthest, farthest, farthest)
 	roles := []platform.Role{platform.RoleButton, platform.RoleToggle, platform.RoleText, platform.RoleCheckbox, platform.RoleRadio, platform.RoleTab, platform.RoleLink, platform.RoleMenu, platform.RoleMenuItem}
@@ -81,9 +81,9 @@ func revise(ctx context.Context, tx *sql.Tx, r album.Revision) (id int64, err er
 		changing = string(data)
 	}
 	_, err = tx.ExecContext(ctx, "UPDATE pages SET title = ?, mapped = max(mapped, ?), seen = ?, changing = coalesce(?, changing) WHERE id = ?",
-		cut(r.Title, MaxName), r.IsMapped, time.Now().UnixMicro(), changing, stored.ID)
+		cut(r.Title, maxName), r.IsMapped, time.Now().UnixMicro(), changing, stored.ID)
 	for _, c := range r.Controls {
-		if err == nil && ValidateControl(c) == nil {
+		if err == nil && validateControl(c) == nil {
 			err = putControl(ctx, tx, &stored, c)
 		}
 	}
@@ -112,7 +112,7 @@ func pageFor(ctx context.Context, tx *sql.Tx, p album.Page) (album.Page, error) 
 // repeats reports whether a new page has nearly the controls of a stored one, as it has if it was learned twice at once, or imported before.
 func repeats(p, stored album.Page) bool {
 	shared, all := p.Shares(stored), max(len(p.Controls), len(stored.Controls))
-	return shared == all || 5*shared >= 4*all && cut(p.Title, MaxName) == stored.Title
+	return shared == all || 5*shared >= 4*all && cut(p.Title, maxName) == stored.Title
 }
 
 func putControl(ctx context.Context, tx *sql.Tx, page *album.Page, c album.Control) error {
@@ -124,7 +124,7 @@ func putControl(ctx context.Context, tx *sql.Tx, page *album.Page, c album.Contr
 			c.Name, c.By = old.Name, old.By
 		}
 		c.ID = page.Controls[i].ID
-	case c.ID != 0 || len(png) > MaxPictureBytes:
+	case c.ID != 0 || len(png) > maxPictureBytes:
 		return nil
 	case len(page.Controls) >= album.MaxControls:
 		gone := slices.IndexFunc(page.Controls, func(old album.Control) bool { return old.IsGone && old.By != album.ByUser })
@@ -137,7 +137,7 @@ func putControl(ctx context.Context, tx *sql.Tx, page *album.Page, c album.Contr
 		page.Controls = slices.Delete(page.Controls, gone, gone+1)
 	}
 	err := tx.QueryRowContext(ctx, "REPLACE INTO controls VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-		c.ID, page.ID, c.Name, c.By, cut(c.Words, MaxName), c.Role, c.IsGone, c.At.X, c.At.Y, c.Box.Min.X, c.Box.Min.Y, c.Box.Dx(), c.Box.Dy(), png).Scan(&c.ID)
+		c.ID, page.ID, c.Name, c.By, cut(c.Words, maxName), c.Role, c.IsGone, c.At.X, c.At.Y, c.Box.Min.X, c.Box.Min.Y, c.Box.Dx(), c.Box.Dy(), png).Scan(&c.ID)
 	if i < 0 {
 		page.Controls = append(page.Controls, c)
 	} else {
@@ -153,13 +153,13 @@ func evict(ctx context.Context, tx *sql.Tx, spared album.Page) error {
 		return err
 	}
 	_, err := remove(ctx, tx, `pages WHERE id IN (SELECT id FROM pages WHERE app_key = ?2 AND site = ?3 ORDER BY `+dearestFirst+` LIMIT -1 OFFSET ?4)`,
-		spared.ID, appKey(spared.App), spared.Site, MaxPages)
+		spared.ID, appKey(spared.App), spared.Site, maxPages)
 	if err != nil {
 		return err
 	}
 	_, err = remove(ctx, tx, `pages WHERE id IN (SELECT id FROM (
 		SELECT id, sum((SELECT sum(length(png)) FROM controls WHERE page = pages.id)) OVER (ORDER BY `+dearestFirst+`, id) AS bytes FROM pages
-	) WHERE bytes > ?2)`, spared.ID, MaxAlbumBytes)
+	) WHERE bytes > ?2)`, spared.ID, maxAlbumBytes)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ type Run struct {
 }
 
 // Record remembers a run.
-func (s *Store) Record(ctx context.Context, r Run) error { return s.record(ctx, []Run{r}, MaxRuns) }
+func (s *Store) Record(ctx context.Context, r Run) error { return s.record(ctx, []Run{r}, maxRuns) }
 
 func (s *Store) record(ctx context.Context, runs []Run, keep int64) error {
 	return s.write(ctx, func(tx *sql.Tx) (err error) {
@@ -44,7 +44,7 @@ func (s *Store) record(ctx context.Context, runs []Run, keep int64) error {
 
 // insertRun keeps only the newest run of a kind in the index, so that a task that is run daily cannot crowd out the others.
 func insertRun(ctx context.Context, tx *sql.Tx, index edits, r Run) (id int64, err error) {
-	r.Task, r.App, r.Outline = cut(r.Task, MaxTask), cut(r.App, MaxName), cut(strings.TrimSpace(r.Outline), MaxOutline)
+	r.Task, r.App, r.Outline = cut(r.Task, maxTask), cut(r.App, maxName), cut(strings.TrimSpace(r.Outline), maxOutline)
 	when, terms := micros(r.Time), termsOf(r.Task)
 	var kind any // null for a run that is not in the index
 	var former, formerTime int64
@@ -63,7 +63,7 @@ func insertRun(ctx context.Context, tx *sql.Tx, index edits, r Run) (id int64, e
 	}
 	err = tx.QueryRowContext(ctx, `INSERT INTO runs (time, task, app, app_key, completed, reason, outline, name, kind)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		when, r.Task, r.App, appKey(r.App), r.Completed, cut(r.Reason, MaxName), r.Outline, cut(r.Name, MaxName), kind).Scan(&id)
+		when, r.Task, r.App, appKey(r.App), r.Completed, cut(r.Reason, maxName), r.Outline, cut(r.Name, maxName), kind).Scan(&id)
 	if err == nil && kind != nil {
 		p := posting{id, weightOf(terms), r.Completed}
 		index.replace(appTerm(r.App), former, p)
@@ -96,7 +96,7 @@ func (s *Store) CountRuns(ctx context.Context, app string) (count int, err error
 // SameApp reports whether the store takes two names for one app.
 func SameApp(a, b string) bool { return appKey(a) == appKey(b) }
 
-func appKey(app string) string { return spelling.Key(cut(app, MaxName)) }
+func appKey(app string) string { return spelling.Key(cut(app, maxName)) }
 
 func digest(text string) []byte {
 	sum := sha256.Sum256([]byte(text))

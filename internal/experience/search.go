@@ -61,7 +61,7 @@ func newSearch(ctx context.Context, tx *sql.Tx, terms []term, app string) (*sear
 	if err != nil {
 		return nil, err
 	}
-	s.first = max(s.first, last-MaxRuns+1)
+	s.first = max(s.first, last-maxRuns+1)
 	s.span = last - s.first + 1
 
 	var texts []any

@@ -1,7 +1,7 @@
 // Package experience is what run-task remembers between runs: how past runs went, what words mean in an app, recipes, and pictures of controls.
 //
 // [Open] the store, [Store.Recall] before a run, and [Store.Record] after it. It is one SQLite file, which any number of
-// processes and goroutines may share.
+// processes and goroutines may share. [FormatExport] and [ReadExport] carry its contents as text.
 package experience
 
 import (

@@ -18,15 +18,15 @@ type Word struct {
 	Target action.Target `json:"target"`
 }
 
-// Validate reports whether w can be stored.
-func (w Word) Validate() error {
+// validate reports whether w can be stored.
+func (w Word) validate() error {
 	switch {
 	case spelling.Key(w.Phrase) == "":
 		return fault.New(fault.Usage, "a word needs a phrase")
 	case w.Target.IsZero() || w.Target.Mark != 0 || w.Target.Point != nil:
 		return fault.New(fault.Usage, "a word needs a target that describes an element, and not a mark or a point")
 	}
-	return cmp.Or(within("an app's name", w.App, MaxName), within("a phrase", w.Phrase, MaxPhrase), within("a word's target", w.targetJSON(), MaxTarget))
+	return cmp.Or(within("an app's name", w.App, maxName), within("a phrase", w.Phrase, maxPhrase), within("a word's target", w.targetJSON(), maxTarget))
 }
 
 func (w Word) targetJSON() string {
@@ -61,7 +61,7 @@ func (s *Store) LearnWord(ctx context.Context, app, phrase string, t action.Targ
 }
 
 func putWord(ctx context.Context, tx *sql.Tx, w Word) error {
-	if err := w.Validate(); err != nil {
+	if err := w.validate(); err != nil {
 		return err
 	}
 	_, err := tx.ExecContext(ctx, "REPLACE INTO words VALUES (?, ?, ?, ?, ?)", appKey(w.App), spelling.Key(w.Phrase), w.App, w.Phrase, w.targetJSON())

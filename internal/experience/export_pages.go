@@ -1,4 +1,4 @@
-package main
+package experience
 
 import (
 	"cmp"
@@ -12,7 +12,6 @@ import (
 
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/crop"
-	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/notation"
 )
 
@@ -40,7 +39,7 @@ func formatPage(p album.Page) string {
 	return text.String()
 }
 
-func (e *exportReader) page(n *notation.Node) {
+func (e *Export) page(n *notation.Node) {
 	var r notation.Reader
 	var p album.Page
 	r.Map(n, "key", notation.Fields{
@@ -49,16 +48,16 @@ func (e *exportReader) page(n *notation.Node) {
 		"changing": notation.Append(&r, &p.Changing, parseBox),
 		"controls": notation.Each(func(n *notation.Node) {
 			if c, err := readControl(n); err != nil || len(p.Controls) == album.MaxControls {
-				e.skipped = append(e.skipped, fmt.Sprintf("skipped a picture: line %d: %v", n.Line, cmp.Or(err, errors.New("its page is full"))))
+				e.Skipped = append(e.Skipped, fmt.Sprintf("skipped a picture: line %d: %v", n.Line, cmp.Or(err, errors.New("its page is full"))))
 			} else {
 				p.Controls = append(p.Controls, c)
 			}
 		}),
 	})
-	if err := cmp.Or(r.Flush(), experience.ValidatePage(p)); err != nil {
-		e.skipped = append(e.skipped, fmt.Sprintf("skipped a page: line %d: %v", n.Line, err))
+	if err := cmp.Or(r.Flush(), ValidatePage(p)); err != nil {
+		e.Skipped = append(e.Skipped, fmt.Sprintf("skipped a page: line %d: %v", n.Line, err))
 	} else if len(p.Controls) > 0 {
-		e.pages = append(e.pages, p)
+		e.Pages = append(e.Pages, p)
 	}
 }
 
@@ -70,7 +69,7 @@ func readControl(n *notation.Node) (c album.Control, err error) {
 		"gone": notation.Into(&r, &c.IsGone, notation.Bool), "at": notation.Into(&r, &c.At, parsePoint),
 		"box": notation.Into(&r, &c.Box, parseBox), "png": notation.Into(&r, &c.Crop, parseCrop),
 	})
-	return c, cmp.Or(r.Flush(), experience.ValidateControl(c))
+	return c, cmp.Or(r.Flush(), validateControl(c))
 }
 
 func parsePoint(text string) (p image.Point, err error) {
@@ -89,8 +88,8 @@ func parseBox(text string) (r image.Rectangle, err error) {
 
 func parseCrop(text string) (*crop.Crop, error) {
 	data, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || len(data) > experience.MaxPictureBytes {
-		return nil, fmt.Errorf("want a PNG of at most %d KB, in base64", experience.MaxPictureBytes>>10)
+	if err != nil || len(data) > maxPictureBytes {
+		return nil, fmt.Errorf("want a PNG of at most %d KB, in base64", maxPictureBytes>>10)
 	}
 	return crop.Decode(data)
 }

@@ -1,4 +1,4 @@
-package main
+package experience
 
 import (
 	"fmt"
@@ -9,7 +9,6 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
-	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/notation"
 	"github.com/runtask/runtask/internal/recipe"
 	"github.com/runtask/runtask/internal/spelling"
@@ -17,9 +16,9 @@ import (
 
 // An export is a file of recipes with lists of words and pages. A long one is cut into documents, since notation bounds the values of each.
 const (
-	maxExport    = 16 << 20
-	documentSize = 128 << 10
-	maxDocuments = 2 * maxExport / documentSize
+	MaxExportBytes = 16 << 20
+	documentSize   = 128 << 10
+	maxDocuments   = 2 * MaxExportBytes / documentSize
 )
 
 var (
@@ -27,7 +26,8 @@ var (
 	hasContent    = regexp.MustCompile(`(?m)^[ \t]*[^\s#%]`)
 )
 
-func formatExport(recipes []*recipe.Recipe, words []experience.Word, pages ...album.Page) string {
+// FormatExport leaves out the pictures that are corrupt.
+func FormatExport(recipes []*recipe.Recipe, words []Word, pages []album.Page) string {
 	var text strings.Builder
 	head, start := recipe.Format(), 0
 	text.WriteString(head)
@@ -64,50 +64,51 @@ func formatExport(recipes []*recipe.Recipe, words []experience.Word, pages ...al
 	return text.String()
 }
 
-// An exportReader gathers what can be stored of an export, and a warning for each thing that cannot.
-type exportReader struct {
-	recipes []experience.Recipe
-	words   []experience.Word
-	pages   []album.Page
-	skipped []string
+// An Export is what can be stored of one, and a warning for each thing that cannot.
+type Export struct {
+	Recipes []Recipe
+	Words   []Word
+	Pages   []album.Page
+	Skipped []string
 
 	seen map[[3]string]bool
 }
 
-func (e *exportReader) read(text string) error {
+// ReadExport reads what [FormatExport] writes, or a goal's recipe file.
+func ReadExport(text string) (*Export, error) {
 	documents := documentStart.Split(text, maxDocuments+1)
 	if len(documents) > maxDocuments {
-		return fault.New(fault.Usage, "it has more than %d documents", maxDocuments)
+		return nil, fault.New(fault.Usage, "it has more than %d documents", maxDocuments)
 	}
-	e.seen = map[[3]string]bool{}
+	e := &Export{seen: map[[3]string]bool{}}
 	linesBefore, isEmpty := 0, true
 	for _, document := range documents {
 		if hasContent.MatchString(document) {
 			isEmpty = false
 			if err := e.document(strings.Repeat("\n", linesBefore) + document); err != nil { // so that mistakes have the file's lines
-				return err
+				return nil, err
 			}
 		}
 		linesBefore += strings.Count(document, "\n")
 	}
 	if isEmpty {
-		return fault.New(fault.Usage, "it is empty")
+		return nil, fault.New(fault.Usage, "it is empty")
 	}
-	return nil
+	return e, nil
 }
 
-func (e *exportReader) document(text string) error {
+func (e *Export) document(text string) error {
 	recipes, corrupt, err := recipe.Parse(text)
 	if err != nil {
 		return err
 	}
 	for _, err := range corrupt {
-		e.skipped = append(e.skipped, "skipped a recipe: "+err.Error())
+		e.Skipped = append(e.Skipped, "skipped a recipe: "+err.Error())
 	}
 	for _, r := range recipes {
-		stored := experience.Recipe{App: r.App, Task: r.Task, Text: recipe.Format(r)}
-		if e.admits("recipe", r.App, spelling.Plain(r.Task), stored.Validate()) {
-			e.recipes = append(e.recipes, stored)
+		stored := Recipe{App: r.App, Task: r.Task, Text: recipe.Format(r)}
+		if e.admits("recipe", r.App, spelling.Plain(r.Task), stored.validate()) {
+			e.Recipes = append(e.Recipes, stored)
 		}
 	}
 	root, _ := notation.Parse(text) // it has been parsed once
@@ -120,27 +121,27 @@ func (e *exportReader) document(text string) error {
 	return nil
 }
 
-func (e *exportReader) word(n *notation.Node) {
+func (e *Export) word(n *notation.Node) {
 	var r notation.Reader
-	var w experience.Word
+	var w Word
 	r.Map(n, "key", notation.Fields{
 		"app": notation.Into(&r, &w.App, notation.AsWritten), "phrase": notation.Into(&r, &w.Phrase, notation.Filled), "target": r.Target(&w.Target),
 	})
 	if err := r.Flush(); err != nil {
-		e.skipped = append(e.skipped, fmt.Sprintf("skipped a word: line %d: %v", n.Line, err))
-	} else if e.admits("word", w.App, spelling.Key(w.Phrase), w.Validate()) {
-		e.words = append(e.words, w)
+		e.Skipped = append(e.Skipped, fmt.Sprintf("skipped a word: line %d: %v", n.Line, err))
+	} else if e.admits("word", w.App, spelling.Key(w.Phrase), w.validate()) {
+		e.Words = append(e.Words, w)
 	}
 }
 
 // admits also refuses a second of one name, which would quietly take the place of the first.
-func (e *exportReader) admits(kind, app, name string, flaw error) bool {
+func (e *Export) admits(kind, app, name string, flaw error) bool {
 	key := [3]string{kind, spelling.Key(app), name}
 	if flaw == nil && e.seen[key] {
 		flaw = fault.New(fault.Usage, "an earlier one has the same name and app")
 	}
 	if flaw != nil {
-		e.skipped = append(e.skipped, fmt.Sprintf("skipped the %s %s: %v", kind, excerpt.Quote(name, 60), flaw))
+		e.Skipped = append(e.Skipped, fmt.Sprintf("skipped the %s %s: %v", kind, excerpt.Quote(name, 60), flaw))
 		return false
 	}
 	e.seen[key] = true
