@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -98,12 +97,11 @@ func newJobsListCommand(out *console) *cobra.Command {
 }
 
 func (c *console) jobs(list []jobs.Brief) {
-	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tAGE\tSTATE\tSTEPS\tTASK")
+	var rows [][]string
 	for _, j := range list {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", j.ID, humanize.Time(j.Submitted), stateOf(j), j.Steps, excerpt.Cut(j.Task, 60))
+		rows = append(rows, []string{j.ID, humanize.Time(j.Submitted), stateOf(j), fmt.Sprint(j.Steps), excerpt.Cut(j.Task, 60)})
 	}
-	_ = table.Flush() // nobody is left to tell of a closed pipe
+	c.say("%s", table("ID\tAGE\tSTATE\tSTEPS\tTASK", rows))
 }
 
 func stateOf(j jobs.Brief) string {

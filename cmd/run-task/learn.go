@@ -186,15 +186,15 @@ func (c *console) lesson(l lesson) {
 	for _, o := range l.LeftOut {
 		rows = append(rows, []string{string(o.Role) + " " + excerpt.Quote(o.Words, 40), fmt.Sprintf("%d,%d", o.Box[0], o.Box[1]), o.Why})
 	}
-	c.memoryTable("LEFT OUT\tAT\tWHY", rows)
+	c.section("LEFT OUT\tAT\tWHY", rows)
 	switch l.Status {
 	case "has_tree":
 		c.say("there is nothing to learn: the accessibility tree of %s tells all that it shows", app)
 	case "no_controls":
 		c.say("learned nothing of %s: %v", app, album.ErrNoControls)
 	case "new":
-		c.say("learned a new page of %s, with %s", app, counted(len(l.Page.Controls), "control"))
+		c.say("learned a new page of %s, with %s", app, count(len(l.Page.Controls), "control"))
 	default:
-		c.say("learned page %s of %s again: %d of its %s matched, and it now has %d", l.Page.ID, app, l.Matched, counted(l.Known, "control"), len(l.Page.Controls))
+		c.say("learned page %s of %s again: %d of its %s matched, and it now has %d", l.Page.ID, app, l.Matched, count(l.Known, "control"), len(l.Page.Controls))
 	}
 }

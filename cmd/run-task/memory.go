@@ -6,7 +6,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -72,27 +71,19 @@ func recipeID(text string) (int64, error) {
 	return id, nil
 }
 
-// counted is a number with its noun.
-func counted(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(number, " ", noun)
-}
-
 // andPictures ends a count of what is remembered. Most apps have no pictures, and then it says nothing.
 func andPictures(pictures int) string {
 	if pictures == 0 {
 		return ""
 	}
-	return ", with " + counted(pictures, "picture")
+	return ", with " + count(pictures, "picture")
 }
 
-func countPictures(pages []album.Page) (count int) {
+func countPictures(pages []album.Page) (pictures int) {
 	for _, page := range pages {
-		count += len(page.Controls)
+		pictures += len(page.Controls)
 	}
-	return count
+	return pictures
 }
 
 func newMemoryShowCommand(out *console) *cobra.Command {
@@ -117,11 +108,4 @@ func newMemoryShowCommand(out *console) *cobra.Command {
 			})
 		},
 	}
-}
-
-func printable(r rune) rune {
-	if r != '\n' && !unicode.IsGraphic(r) {
-		return unicode.ReplacementChar
-	}
-	return r
 }

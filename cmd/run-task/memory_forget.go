@@ -30,7 +30,7 @@ func newMemoryForgetCommand(out *console) *cobra.Command {
 					return fault.New(fault.Usage, "nothing of that name is remembered").WithHint("run-task memory lists the apps and words")
 				}
 				if err == nil {
-					out.say("forgot %s, %s and %s%s", counted(gone.Recipes, "recipe"), counted(gone.Words, "word"), counted(gone.Runs, "run"), andPictures(gone.Pictures))
+					out.say("forgot %s, %s and %s%s", count(gone.Recipes, "recipe"), count(gone.Words, "word"), count(gone.Runs, "run"), andPictures(gone.Pictures))
 				}
 				return err
 			})

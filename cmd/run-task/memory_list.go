@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -114,25 +112,8 @@ func (c *console) memory(list memoryList) {
 	for _, w := range list.Words {
 		words = append(words, []string{w.App, w.Phrase, w.Target.String()})
 	}
-	c.memoryTable("ID\tAPP\tSTEPS\tREPLAYS\tSTATE\tTASK", recipes)
-	c.memoryTable("APP\tWORD\tMEANS", words)
+	c.section("ID\tAPP\tSTEPS\tREPLAYS\tSTATE\tTASK", recipes)
+	c.section("APP\tWORD\tMEANS", words)
 	c.pages(list.Pages)
-	c.say("%s, %s and %s%s", counted(len(recipes), "recipe"), counted(len(words), "word"), counted(list.Runs, "run"), andPictures(countPictures(list.pages)))
-}
-
-func (c *console) memoryTable(header string, rows [][]string) {
-	if len(rows) == 0 {
-		return
-	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, header)
-	for _, cells := range rows {
-		for i, cell := range cells {
-			cells[i] = strings.Map(printable, excerpt.Line(cell))
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	_ = table.Flush() // a builder cannot fail
-	c.say("%s", &text)
+	c.say("%s, %s and %s%s", count(len(recipes), "recipe"), count(len(words), "word"), count(list.Runs, "run"), andPictures(countPictures(list.pages)))
 }

@@ -69,7 +69,7 @@ func (c *console) pages(pages []listedPage) {
 		}
 		place := strings.Map(printable, excerpt.Line(p.App+" "+p.Site))
 		c.say("Page %s of %s, %s, made by %s, last seen %s", p.ID, place, excerpt.Quote(p.Title, 80), p.MadeBy, p.Seen.Format(time.DateOnly))
-		c.memoryTable("ID\tROLE\tAT\tNAMED BY\tSTATE\tNAME", rows)
+		c.section("ID\tROLE\tAT\tNAMED BY\tSTATE\tNAME", rows)
 	}
 }
 
@@ -133,8 +133,8 @@ func newMemoryCleanCommand(out *console) *cobra.Command {
 				})
 			}
 			if err == nil {
-				out.memoryTable("ID\tPAGE\tAPP\tNAME\tWHY", rows)
-				out.say("%s %s", map[bool]string{false: "dropped", true: "would drop"}[isDry], counted(len(rows), "picture"))
+				out.section("ID\tPAGE\tAPP\tNAME\tWHY", rows)
+				out.say("%s %s", map[bool]string{false: "dropped", true: "would drop"}[isDry], count(len(rows), "picture"))
 			}
 			return err
 		},

@@ -56,7 +56,7 @@ func newMemorySheetCommand(out *console) *cobra.Command {
 			if err := writeExport(path, data.String(), force); err != nil {
 				return unwritten("sheet", err)
 			}
-			out.say("drew %s in %s", counted(len(pages), "page"), excerpt.Line(path))
+			out.say("drew %s in %s", count(len(pages), "page"), excerpt.Line(path))
 			return nil
 		},
 	}

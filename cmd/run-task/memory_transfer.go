@@ -41,7 +41,7 @@ func newMemoryExportCommand(out *console) *cobra.Command {
 			if len(args) == 0 {
 				_, err = out.stdout.WriteString(text)
 			} else if err = writeExport(args[0], text, force); err == nil {
-				out.say("wrote %s and %s%s to %s", counted(len(recipes), "recipe"), counted(len(list.Words), "word"),
+				out.say("wrote %s and %s%s to %s", count(len(recipes), "recipe"), count(len(list.Words), "word"),
 					andPictures(countPictures(list.pages)), excerpt.Line(args[0]))
 			}
 			return unwritten("export", err)
@@ -97,7 +97,7 @@ func newMemoryImportCommand(out *console) *cobra.Command {
 			return withMemory(cmd.Context(), out, experience.Open, func(store *experience.Store) error {
 				err := store.Import(cmd.Context(), file.Recipes, file.Words, file.Pages...)
 				if err == nil {
-					out.say("imported %s and %s%s, and skipped %d", counted(len(file.Recipes), "recipe"), counted(len(file.Words), "word"),
+					out.say("imported %s and %s%s, and skipped %d", count(len(file.Recipes), "recipe"), count(len(file.Words), "word"),
 						andPictures(countPictures(file.Pages)), len(file.Skipped))
 				}
 				return err

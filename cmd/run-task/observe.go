@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -192,13 +191,13 @@ func printFrame(out *console, f *som.Frame) {
 	if caveat := f.Caveat(); caveat != "" {
 		out.say("Note: %s.", caveat)
 	}
-	table := tabwriter.NewWriter(out.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nMARK\tROLE\tTARGET")
+	var rows [][]string
 	for _, e := range o.Elements {
 		element := f.Marked(e.Mark)
-		fmt.Fprintf(table, "%d\t%s\t%s%s\n", e.Mark, e.Role, cmp.Or(e.Target, "(no target fits only this "+element.String()+")"), element.Status())
+		target := cmp.Or(e.Target, "(no target fits only this "+element.String()+")")
+		rows = append(rows, []string{fmt.Sprint(e.Mark), string(e.Role), target + element.Status()})
 	}
-	table.Flush()
+	out.say("\n%s", table("MARK\tROLE\tTARGET", rows))
 	if len(o.Text) > 0 {
 		out.say("\nOther text:\n%s", strings.Join(o.Text, "\n"))
 	}

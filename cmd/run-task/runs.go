@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -88,17 +87,17 @@ func newRunsListCommand(out *console) *cobra.Command {
 }
 
 func (c *console) runs(list []runs.Summary) {
-	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tAGE\tSTATUS\tSTEPS\tTIME\tTASK")
+	var rows [][]string
 	for _, run := range list {
 		status := run.Status
 		if run.Reason != "" && status != runs.Unreadable {
 			status += " (" + run.Reason + ")"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\n", run.ID, humanize.Time(run.Began),
-			excerpt.Line(status), run.Steps, seconds(run.Time), excerpt.Cut(excerpt.Line(run.Task), 60))
+		rows = append(rows, []string{
+			run.ID, humanize.Time(run.Began), excerpt.Line(status), fmt.Sprint(run.Steps), seconds(run.Time), excerpt.Cut(excerpt.Line(run.Task), 60),
+		})
 	}
-	_ = table.Flush() // nobody is left to tell of a closed pipe
+	c.say("%s", table("ID\tAGE\tSTATUS\tSTEPS\tTIME\tTASK", rows))
 }
 
 func newRunsShowCommand(out *console) *cobra.Command {
