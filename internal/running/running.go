@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 )
 
 const (
@@ -24,14 +25,14 @@ const (
 )
 
 // Enrol lists a run until leave is called. The context ends when the run is to stop.
-func Enrol(ctx context.Context, home, description string) (_ context.Context, leave func(), err error) {
-	dir := filepath.Join(home, "running")
+func Enrol(ctx context.Context, homeDir, description string) (_ context.Context, leave func(), err error) {
+	dir := filepath.Join(homeDir, "running")
 	var entry *os.File
 	if err = os.MkdirAll(dir, 0o700); err == nil {
 		entry, err = os.CreateTemp(dir, "")
 	}
 	if err != nil {
-		return nil, nil, fault.New(fault.Usage, "cannot write to the folder for stored data: %w", err).WithHint("set RUN_TASK_HOME to another")
+		return nil, nil, home.Cannot("write to the folder for stored data", err)
 	}
 	_, _ = entry.WriteString(description) // a run with no description can still be stopped
 	entry.Close()
@@ -52,8 +53,8 @@ func Enrol(ctx context.Context, home, description string) (_ context.Context, le
 }
 
 // StopAll stops every run, and returns their descriptions. It forgets those that were killed.
-func StopAll(home string) (stopped []string) {
-	dir := filepath.Join(home, "running")
+func StopAll(homeDir string) (stopped []string) {
+	dir := filepath.Join(homeDir, "running")
 	entries, _ := os.ReadDir(dir) // with no folder, nothing has ever run
 	asked := map[string]string{}
 	for _, entry := range entries {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/trace"
 )
 
@@ -31,12 +32,12 @@ type folder struct {
 func storeOf(home string) string { return filepath.Join(home, "runs") }
 
 // NewSet makes a folder for the index of a set of goals. It is not listed, and is pruned as a run is.
-func NewSet(home string) (dir string, err error) {
-	if err = os.MkdirAll(storeOf(home), 0o700); err == nil {
-		dir, err = os.MkdirTemp(storeOf(home), time.Now().UTC().Format("20060102-150405-")+"set-")
+func NewSet(homeDir string) (dir string, err error) {
+	if err = os.MkdirAll(storeOf(homeDir), 0o700); err == nil {
+		dir, err = os.MkdirTemp(storeOf(homeDir), time.Now().UTC().Format("20060102-150405-")+"set-")
 	}
 	if err != nil {
-		return "", fault.New(fault.Usage, "cannot write to the folder for stored data: %w", err).WithHint("set RUN_TASK_HOME to another")
+		return "", home.Cannot("write to the folder for stored data", err)
 	}
 	return dir, nil
 }

@@ -117,6 +117,9 @@ func (s Set) FillAll(words []string) (filled []string) {
 
 var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
 
+// PlaceholderIn returns the first {{NAME}} of a text, or "".
+func PlaceholderIn(text string) string { return placeholder.FindString(text) }
+
 // CheckPlaceholders catches a slip in a secret's name, which would be typed as it stands.
 func (s Set) CheckPlaceholders(text string) error {
 	var names []string

@@ -11,7 +11,7 @@ import (
 )
 
 // interrupted is the code of a call that its caller took back.
-const interrupted fault.Code = "interrupted"
+const interrupted = fault.Code(loop.Interrupted)
 
 func errWithdrawn() error {
 	return fault.New(interrupted, "the call was withdrawn before it had ended")

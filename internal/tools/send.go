@@ -3,11 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/som"
 )
@@ -53,8 +53,6 @@ func overall(effects []action.Effect) action.Effect {
 func (c *call) send(ctx context.Context, planned *som.Frame, a action.Action) (*effect, error) {
 	return c.sendOrder(ctx, gate.Order{Action: a, Planned: planned, StillFits: stillMeans(planned, a)})
 }
-
-var placeholder = regexp.MustCompile(`\{\{[A-Z_][A-Z\d_]*\}\}`)
 
 // sendOrder is the tools' one way to the gate.
 func (c *call) sendOrder(ctx context.Context, order gate.Order) (*effect, error) {
@@ -104,7 +102,7 @@ func (c *call) describe(outcome gate.Outcome) *effect {
 	for _, seen := range outcome.Seen {
 		r.add(seen)
 	}
-	if written := placeholder.FindString(outcome.Action.Text); written != "" && c.secrets.IsEmpty() {
+	if written := secret.PlaceholderIn(outcome.Action.Text); written != "" && c.secrets.IsEmpty() {
 		r.add("no secret was given, so " + written + " is taken as it is written")
 	}
 	return r
