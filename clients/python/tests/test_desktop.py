@@ -33,6 +33,12 @@ def test_three_lines_run_a_task(memo, model, monkeypatch):
     assert memo.events("saved") == ["saved milk"]
 
 
+def test_an_app_with_no_tree_is_told_as_such():
+    with private_desktop(launch="xcalc") as desktop:
+        state = desktop.get_window_state(elements=True)
+    assert state.gap and any(element.drawn for element in state.elements)
+
+
 def test_answers_become_typed_results(memo, model, tmp_path):
     with private_desktop(launch=memo.command, screen=(900, 700)) as desktop:
         shot = desktop.screenshot()

@@ -89,3 +89,12 @@ def test_a_job_outlasts_a_killed_program_whose_desktop_does_not(killable, memo, 
         with pytest.raises(RunTaskError, match="^desktop: .* gone"):
             desktop.list_windows()
     assert memo.events("saved") == ["saved milk"]
+
+
+def test_a_job_says_what_it_is_doing(memo, model):
+    model.plan(SAVE)
+    held = model.hold(0)
+    with private_desktop(launch=memo.command) as desktop:
+        job = desktop.run_gui_task("Save the note")
+        eventually(lambda: desktop.get_task_result(job, wait=1).doing)
+        held.released.set()

@@ -49,6 +49,7 @@ class JobResult:
     steps: int = 0
     observations_total: int = 0
 
+    doing: str = ""
     elapsed_seconds: float = 0
     new_observations: tuple[str, ...] = ()
     waiting_for: JobQuestion | None = None

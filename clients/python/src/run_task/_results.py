@@ -33,6 +33,8 @@ class Element:
     value: str = ""
     states: tuple[str, ...] = ()
     near: str | None = None
+    drawn: bool = False
+    """It was found in the picture, so its name may be misread."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +102,9 @@ class WindowState:
     screenshot: Shot | None = None
     elements: tuple[Element, ...] = ()
     text: tuple[str, ...] = ()
+    gap: str | None = None
+    detail: str = ""
+    """Why a part of the picture is grey, if one is."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,6 +145,8 @@ class Batch:
     """Plain maps, like the items, since each has the fields of its own tool."""
     effect: str = ""
     screenshot: Shot | None = None
+    detail: str = ""
+    """Why there is no screenshot, if there is none."""
 
 
 @dataclass(frozen=True, kw_only=True)
