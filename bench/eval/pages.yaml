@@ -9,7 +9,7 @@ bisect-angle:
   stages:
     - {needs: "#svg-grid, #subbtn"}
 book-flight:
-  fewest: 12
+  fewest: 13
   stages:
     - {needs: "#flight-from, #flight-to, #datepicker, #search", then: "fill('#flight-from', 'Emmonak')"}
     - {needs: ".ui-autocomplete .ui-menu-item-wrapper", then: "click('.ui-autocomplete .ui-menu-item-wrapper')"}
@@ -22,7 +22,7 @@ book-flight:
     - {needs: "#area", then: "document.querySelector('#area').scrollTop = 9999"}
     - {needs: ".flight-price"}
 book-flight-nodelay:
-  fewest: 12
+  fewest: 13
   stages:
     - {needs: "#flight-from, #flight-to, #datepicker, #search", then: "fill('#flight-from', 'Emmonak')"}
     - {needs: ".ui-autocomplete .ui-menu-item-wrapper", then: "click('.ui-autocomplete .ui-menu-item-wrapper')"}
@@ -241,10 +241,11 @@ count-sides:
   stages:
     - {needs: "#form button"}
 daily-calendar:
-  fewest: 4
+  fewest: 5
   stages:
     - {needs: "#area", then: "document.querySelector('#area').scrollTop = 660"}
-    - {needs: ".half-hour", then: "$('#hh-32').mousedown(); $('#hh-33').mousemove(); $('#newEvent').mouseup()"}
+    - {needs: ".half-hour", then: "$('#hh-32').mousedown(); $('#hh-33').mousemove()"}
+    - {needs: "#newEvent", then: "$('#newEvent').mouseup()"}
     - {needs: "#event-name, #controls .create"}
 drag-box:
   fewest: 2
@@ -581,11 +582,11 @@ use-autocomplete-nodelay:
     - {needs: ".ui-autocomplete .ui-menu-item-wrapper", then: "click('.ui-autocomplete .ui-menu-item-wrapper')"}
     - {needs: "#subbtn"}
 use-colorwheel:
-  fewest: 2
+  fewest: 3
   stages:
     - {needs: "#col, #subbtn"}
 use-colorwheel-2:
-  fewest: 4
+  fewest: 5
   point: true
   stages:
     - {needs: "#col", then: "document.querySelector('#col').jscolor.show()"}
