@@ -8,9 +8,7 @@ package macos
 
 import (
 	"context"
-	"fmt"
 	"image"
-	"strconv"
 	"sync"
 	"time"
 
@@ -18,6 +16,7 @@ import (
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/internal/hands"
 	"github.com/runtask/runtask/platform/internal/repaint"
+	"github.com/runtask/runtask/platform/internal/screens"
 	"github.com/runtask/runtask/platform/internal/seat"
 	"github.com/runtask/runtask/platform/macos/internal/ax"
 	"github.com/runtask/runtask/platform/macos/internal/keys"
@@ -100,22 +99,15 @@ func open(ctx context.Context, mac *native.Mac, seatDir string, config Config) (
 	return d, nil
 }
 
-func findMonitor(displays []image.Rectangle, wanted string) (all image.Rectangle, err error) {
+func findMonitor(displays []image.Rectangle, wanted string) (image.Rectangle, error) {
 	if len(displays) == 0 {
-		return all, errNoDisplay()
+		return image.Rectangle{}, errNoDisplay()
 	}
-	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number")
-	for i, display := range displays {
-		if wanted == strconv.Itoa(i+1) {
-			return display, nil
-		}
-		all = all.Union(display)
-		missing = missing.WithEvidence(fmt.Sprintf("%d: %dx%d at %d,%d", i+1, display.Dx(), display.Dy(), display.Min.X, display.Min.Y))
+	var all screens.Layout
+	for _, display := range displays {
+		all = append(all, screens.Monitor{Bounds: display})
 	}
-	if wanted != "" {
-		return image.Rectangle{}, missing
-	}
-	return all, nil
+	return all.Find(wanted)
 }
 
 func errNoDisplay() error {

@@ -4,14 +4,13 @@ package portal
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"io"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform/internal/screens"
 	"github.com/runtask/runtask/platform/wayland/internal/portal/surface"
 	"github.com/runtask/runtask/platform/wayland/internal/wire"
 )
@@ -87,26 +86,22 @@ func readLayout(ctx context.Context, conn *wire.Conn, wanted string) (layout, er
 	return layOut(outputs, wanted)
 }
 
-func layOut(outputs []*output, wanted string) (layout, error) {
+func layOut(outputs []*output, wanted string) (l layout, err error) {
+	outputs = slices.DeleteFunc(outputs, func(o *output) bool { return o.size.X <= 0 || o.size.Y <= 0 })
 	if len(outputs) == 0 {
 		return layout{}, fault.New(fault.Desktop, "no desktop: the compositor has no monitor").WithHint("add --headless to use a private desktop")
 	}
-	l := layout{scale: max(1, outputs[0].scale)}
+	l.scale = max(1, outputs[0].scale)
 	if slices.ContainsFunc(outputs, func(o *output) bool { return o.scale != l.scale || o.size.X*o.size.Y != o.mode.X*o.mode.Y }) {
 		l.scale = 1
 	}
-	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number or a name")
-	for i, o := range outputs {
+	var all screens.Layout
+	for _, o := range outputs {
 		bounds := surface.Shrink(image.Rectangle{o.at, o.at.Add(o.size)}, l.scale)
-		if l.monitors = append(l.monitors, bounds); wanted == "" || wanted == o.name || wanted == strconv.Itoa(i+1) {
-			l.inUse = l.inUse.Union(bounds)
-		}
-		missing = missing.WithEvidence(fmt.Sprintf("%d: %s, %dx%d at %d,%d", i+1, o.name, bounds.Dx(), bounds.Dy(), bounds.Min.X, bounds.Min.Y))
+		all, l.monitors = append(all, screens.Monitor{Name: o.name, Bounds: bounds}), append(l.monitors, bounds)
 	}
-	if l.inUse.Empty() {
-		return layout{}, missing
-	}
-	return l, nil
+	l.inUse, err = all.Find(wanted)
+	return l, err
 }
 
 // fetchKeymap returns the keymap that apps now get, or "" if the seat has no keyboard.

@@ -5,11 +5,11 @@ package wlroots
 import (
 	"context"
 	"image"
-	"image/draw"
 	"sync"
 	"sync/atomic"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform/internal/screens"
 	"github.com/runtask/runtask/platform/internal/seat"
 	"github.com/runtask/runtask/platform/wayland/internal/keymap"
 	"github.com/runtask/runtask/platform/wayland/internal/sway"
@@ -80,25 +80,7 @@ func (p *presence) withoutBorder(area image.Rectangle, capture func(image.Rectan
 		return nil, err
 	}
 	for _, o := range p.bordered {
-		smear(picture, o.Bounds, o.Bounds.Inset(o.BorderReach()))
+		screens.EraseBorder(picture, o.Bounds, o.BorderReach())
 	}
 	return picture, nil
-}
-
-// smear fills what a picture has between two rectangles with the nearest pixels of the inner one, or else with black.
-func smear(picture *image.RGBA, outer, inner image.Rectangle) {
-	outer, inner = outer.Intersect(picture.Rect), inner.Intersect(picture.Rect)
-	if inner.Empty() {
-		draw.Draw(picture, outer, image.Black, image.Point{}, draw.Src)
-		return
-	}
-	for y := outer.Min.Y; y < outer.Max.Y; y++ {
-		nearestY := min(max(y, inner.Min.Y), inner.Max.Y-1)
-		for x := outer.Min.X; x < outer.Max.X; x++ {
-			if y == nearestY && x == inner.Min.X {
-				x = inner.Max.X - 1
-			}
-			picture.SetRGBA(x, y, picture.RGBAAt(min(max(x, inner.Min.X), inner.Max.X-1), nearestY))
-		}
-	}
 }

@@ -4,13 +4,12 @@ package wlroots
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"slices"
-	"strconv"
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/screens"
 	"github.com/runtask/runtask/platform/wayland/internal/wlr"
 )
 
@@ -21,14 +20,12 @@ func findMonitor(outputs []wlr.Output, wanted string) (name string, err error) {
 	if wanted == "" {
 		return "", nil
 	}
-	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number or a name")
-	for i, o := range outputs {
-		if wanted == o.Name || wanted == strconv.Itoa(i+1) {
-			return o.Name, nil
-		}
-		missing = missing.WithEvidence(fmt.Sprintf("%d: %s, %dx%d at %d,%d", i+1, o.Name, o.Bounds.Dx(), o.Bounds.Dy(), o.Bounds.Min.X, o.Bounds.Min.Y))
+	var all screens.Layout
+	for _, o := range outputs {
+		all = append(all, screens.Monitor{Name: o.Name, Bounds: o.Bounds})
 	}
-	return "", missing
+	chosen, err := all.Choose(wanted)
+	return chosen.Name, err
 }
 
 // monitors returns the outputs in use.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/lxn/win"
 
-	"github.com/runtask/runtask/platform/windows/internal/screens"
+	"github.com/runtask/runtask/platform/internal/screens"
 	"github.com/runtask/runtask/platform/windows/internal/win32"
 )
 
@@ -117,19 +117,9 @@ func (o *Overlay) Aim(at image.Point) { o.loop.Post(aimed, uintptr(at.X), uintpt
 // Hide returns once nothing shows.
 func (o *Overlay) Hide() { o.loop.Stop() }
 
-// Erase takes the border out of a capture where the system has not, by drawing on what is beside it.
+// Erase takes the border out of a capture, where the system has not.
 func (o *Overlay) Erase(picture *image.RGBA) {
-	if o.isUnseen {
-		return
-	}
-	inner := o.monitor.Inset(borderWidth).Intersect(picture.Rect)
-	for _, strip := range o.strips() {
-		strip = strip.Intersect(picture.Rect)
-		for y := strip.Min.Y; y < strip.Max.Y; y++ {
-			for x := strip.Min.X; x < strip.Max.X; x++ {
-				beside := screens.Clamp(image.Pt(x, y), inner)
-				picture.SetRGBA(x, y, picture.RGBAAt(beside.X, beside.Y))
-			}
-		}
+	if !o.isUnseen {
+		screens.EraseBorder(picture, o.monitor, borderWidth)
 	}
 }

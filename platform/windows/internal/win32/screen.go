@@ -11,7 +11,7 @@ import (
 	"github.com/lxn/win"
 	"golang.org/x/sys/windows"
 
-	"github.com/runtask/runtask/platform/windows/internal/screens"
+	"github.com/runtask/runtask/platform/internal/screens"
 )
 
 var (

@@ -1,4 +1,6 @@
-// Package screens is the arithmetic of several monitors. The main one begins at 0,0, so others may have negative coordinates.
+// Package screens is the arithmetic of several monitors, some of which may have negative coordinates.
+//
+// [Layout.Find] reads --monitor, and [EraseBorder] takes a run's border out of a capture.
 package screens
 
 import (
@@ -10,10 +12,18 @@ import (
 	"github.com/runtask/runtask/fault"
 )
 
-// A Monitor is one screen, in its own real pixels.
+// A Monitor is one screen. On a Mac it has no name.
 type Monitor struct {
 	Name   string
 	Bounds image.Rectangle
+}
+
+func (m Monitor) String() string {
+	place := fmt.Sprintf("%dx%d at %d,%d", m.Bounds.Dx(), m.Bounds.Dy(), m.Bounds.Min.X, m.Bounds.Min.Y)
+	if m.Name == "" {
+		return place
+	}
+	return m.Name + ", " + place
 }
 
 // A Layout is all the monitors.
@@ -27,22 +37,28 @@ func (l Layout) Whole() (whole image.Rectangle) {
 	return whole
 }
 
-// Find returns a monitor by its name or its number from 1, or for "" the whole.
+// Find returns the bounds of a monitor, as [Layout.Choose] knows it, or for "" the whole.
 func (l Layout) Find(wanted string) (image.Rectangle, error) {
 	if wanted == "" {
 		return l.Whole(), nil
 	}
-	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number or a name")
-	for i, m := range l {
-		if strings.EqualFold(wanted, m.Name) || wanted == strconv.Itoa(i+1) {
-			return m.Bounds, nil
-		}
-		missing = missing.WithEvidence(fmt.Sprintf("%d: %s, %dx%d at %d,%d", i+1, m.Name, m.Bounds.Dx(), m.Bounds.Dy(), m.Bounds.Min.X, m.Bounds.Min.Y))
-	}
-	return image.Rectangle{}, missing
+	m, err := l.Choose(wanted)
+	return m.Bounds, err
 }
 
-// Absolute returns the middle of a pixel as SendInput takes it: from 0 to 65535 across the whole.
+// Choose returns a monitor by its name or its number from 1.
+func (l Layout) Choose(wanted string) (Monitor, error) {
+	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor one of these")
+	for i, m := range l {
+		if strings.EqualFold(wanted, m.Name) || wanted == strconv.Itoa(i+1) {
+			return m, nil
+		}
+		missing = missing.WithEvidence(fmt.Sprintf("%d: %s", i+1, m))
+	}
+	return Monitor{}, missing
+}
+
+// Absolute returns the middle of a pixel as Windows's SendInput takes it: from 0 to 65535 across the whole.
 func (l Layout) Absolute(p image.Point) image.Point {
 	const half = 1 << 15
 	whole := l.Whole()
@@ -54,14 +70,14 @@ func (l Layout) Absolute(p image.Point) image.Point {
 func (l Layout) Confine(p image.Point) (at image.Point, monitor image.Rectangle) {
 	distance := func(to image.Point) int { d := to.Sub(p); return d.X*d.X + d.Y*d.Y }
 	for i, m := range l {
-		if nearest := Clamp(p, m.Bounds); i == 0 || distance(nearest) < distance(at) {
+		if nearest := clamp(p, m.Bounds); i == 0 || distance(nearest) < distance(at) {
 			at, monitor = nearest, m.Bounds
 		}
 	}
 	return at, monitor
 }
 
-// Clamp returns the point of r that is nearest to p.
-func Clamp(p image.Point, r image.Rectangle) image.Point {
+// clamp returns the point of r that is nearest to p.
+func clamp(p image.Point, r image.Rectangle) image.Point {
 	return image.Pt(min(max(p.X, r.Min.X), r.Max.X-1), min(max(p.Y, r.Min.Y), r.Max.Y-1))
 }

@@ -3,6 +3,7 @@ package screens
 import (
 	"flag"
 	"image"
+	"image/color"
 	"os"
 	"slices"
 	"testing"
@@ -54,5 +55,31 @@ func TestAMonitorIsFoundByNumberOrName(t *testing.T) {
 	}
 	if _, err := desk.Find("3"); fault.CodeOf(err) != fault.Usage || !slices.Contains(fault.From(err).Evidence, "2: DISPLAY2, 1920x1080 at -1920,-200") {
 		t.Errorf("a monitor that is not there: %+v", fault.From(err))
+	}
+}
+
+func TestABorderIsFilledFromInside(t *testing.T) {
+	monitor := image.Rect(-10, 0, 10, 10)
+	painted := func(x, y int) color.RGBA { return color.RGBA{uint8(x + 100), uint8(y + 100), 1, 0xff} }
+	erased := func(area image.Rectangle) *image.RGBA {
+		picture := image.NewRGBA(area)
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			for x := area.Min.X; x < area.Max.X; x++ {
+				picture.SetRGBA(x, y, painted(x, y))
+			}
+		}
+		EraseBorder(picture, monitor, 3)
+		return picture
+	}
+	picture := erased(monitor.Inset(-2))
+	for at, from := range map[image.Point]image.Point{
+		{-10, 0}: {-7, 3}, {9, 9}: {6, 6}, {0, 2}: {0, 3}, {-8, 5}: {-7, 5}, {7, 5}: {6, 5}, {0, 5}: {0, 5}, {10, 5}: {10, 5},
+	} {
+		if got, want := picture.RGBAAt(at.X, at.Y), painted(from.X, from.Y); got != want {
+			t.Errorf("%v is %v, want %v", at, got, want)
+		}
+	}
+	if got := erased(image.Rect(0, 0, 5, 2)).RGBAAt(1, 1); got != (color.RGBA{A: 0xff}) {
+		t.Errorf("a picture of the border alone has %v", got)
 	}
 }
