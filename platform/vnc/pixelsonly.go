@@ -7,6 +7,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/apps"
 )
 
 // pixelsOnly is the [platform.Accessibility] and the [platform.Launcher] of a protocol that carries neither.
@@ -51,6 +52,9 @@ func (pixelsOnly) FindApp(name, _ string) ([]string, error) {
 }
 
 func (pixelsOnly) Start(c platform.Command, _ *os.File) (platform.Process, error) {
+	if len(c.Args) == 0 {
+		return nil, apps.Check(c)
+	}
 	return nil, fault.New(fault.Usage, "cannot start %q over VNC", c.Args[0]).
 		WithHint("open the app, or run the command, on the remote machine first")
 }

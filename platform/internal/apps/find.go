@@ -1,4 +1,5 @@
-// Package apps finds an installed app by its name. On Linux it also lists the apps, and starts programs.
+// Package apps has what every system's [platform.Launcher] needs: [Find] for an installed app, [Check] before a program
+// is started, and [Await] after. For Linux it has the whole launcher.
 package apps
 
 import (
@@ -10,6 +11,8 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
+const installHint = "install it, or give its full path"
+
 // An Installed is an app, and the ways to name and start it. A terminal is never one: a name must not be a way to run a command.
 type Installed struct {
 	platform.App
@@ -17,6 +20,16 @@ type Installed struct {
 	OwnNames, ProgramNames, GenericNames []string
 	// Command returns its command line. The document is always an argument of its own, unless it is empty.
 	Command func(document string) []string
+}
+
+// DocumentLast returns the Command of an app that takes its document after all else.
+func DocumentLast(args ...string) func(document string) []string {
+	return func(document string) []string {
+		if document == "" {
+			return slices.Clone(args)
+		}
+		return append(slices.Clone(args), document)
+	}
 }
 
 // List implements [platform.Launcher.Apps].
@@ -46,7 +59,7 @@ func Find(installed []Installed, name, document string) ([]string, error) {
 	}
 	return nil, fault.New(fault.NotFound, "no app %q is installed", name).
 		WithEvidence("installed: " + strings.Join(describe(installed), ", ")).
-		WithHint("install it, or give its full path")
+		WithHint(installHint)
 }
 
 func describe(apps []Installed) (lines []string) {

@@ -29,15 +29,15 @@ type Launcher struct {
 
 // Start implements [platform.Launcher].
 func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process, error) {
-	args, env := c.Args, l.Env.With(c.Env...)
-	if info, err := os.Stat(c.Dir); c.Dir != "" && (err != nil || !info.IsDir()) {
-		return nil, fault.New(fault.Usage, "cannot start %q: there is no folder %s", args[0], c.Dir)
+	if err := Check(c); err != nil {
+		return nil, err
 	}
+	args, env := c.Args, l.Env.With(c.Env...)
 	path, err := LookPath(args[0], env, c.Dir)
 	if err != nil {
 		return nil, err
 	}
-	p := &process{tag: launchVariable + "=" + rand.Text(), done: make(chan struct{})}
+	p := &process{tag: launchVariable + "=" + rand.Text()}
 	cmd := exec.Command(path, args[1:]...)
 	if isChromium(path) {
 		cmd.Args = slices.Insert(cmd.Args, 1, chromiumFlags(l.Private)...)
@@ -50,11 +50,7 @@ func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process,
 	if err := cmd.Start(); err != nil {
 		return nil, fault.New(fault.Usage, "cannot start %q: %w", args[0], err)
 	}
-	p.pid = cmd.Process.Pid
-	go func() {
-		p.err = cmd.Wait()
-		close(p.done)
-	}()
+	p.pid, p.Ending = cmd.Process.Pid, Await(cmd.Wait)
 	return p, nil
 }
 
@@ -63,11 +59,7 @@ func LookPath(program string, env platform.Env, from string) (string, error) {
 	var candidates []string
 	switch {
 	case !strings.Contains(program, "/"):
-		for _, dir := range filepath.SplitList(env.Get("PATH")) {
-			if filepath.IsAbs(dir) {
-				candidates = append(candidates, filepath.Join(dir, program))
-			}
-		}
+		candidates = OnPath(program, env)
 	case from == "" || filepath.IsAbs(program):
 		candidates = []string{program}
 	default:
@@ -79,37 +71,18 @@ func LookPath(program string, env platform.Env, from string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fault.New(fault.NotFound, "no program %q is installed", program).
-		WithHint("install it, or give its full path")
+	return "", ErrNoProgram(program)
 }
 
 type process struct {
-	pid  int
-	tag  string
-	done chan struct{}
-	err  error
-}
-
-func (p *process) Done() <-chan struct{} { return p.done }
-
-func (p *process) Err() error {
-	select {
-	case <-p.done:
-		return p.err
-	default:
-		return nil
-	}
+	*Ending
+	pid int
+	tag string
 }
 
 func (p *process) Owns(pid int) bool {
 	environ, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	isTagged := strings.Contains(string(environ), p.tag+"\x00")
-	select {
-	case <-p.done: // its id may be another's by now
-		return isTagged
-	default:
-		return isTagged || slices.Contains(lineage(pid), p.pid)
-	}
+	return strings.Contains(string(environ), p.tag+"\x00") || !p.IsOver() && slices.Contains(lineage(pid), p.pid)
 }
 
 func (p *process) Kill() {

@@ -70,12 +70,7 @@ func (l *Launcher) read(bundle string) (_ apps.Installed, isApp bool) {
 		App:          platform.App{Name: cmp.Or(preferred(pool, names), nameOf(bundle)), ID: id, Program: program},
 		OwnNames:     append(slices.Collect(maps.Values(names)), nameOf(bundle), id),
 		ProgramNames: slices.DeleteFunc([]string{program, info.Get("CFBundleName").Text()}, func(name string) bool { return name == "" }),
-		Command: func(document string) []string {
-			if document == "" {
-				return []string{bundle}
-			}
-			return []string{bundle, document}
-		},
+		Command:      apps.DocumentLast(bundle),
 	}, true
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/apps"
 	"github.com/runtask/runtask/platform/macos/internal/cf"
 	"github.com/runtask/runtask/platform/macos/internal/native"
 )
@@ -41,15 +42,15 @@ func New(mac *native.Mac, env platform.Env) *Launcher {
 // Start implements [platform.Launcher]. An app is opened through Launch Services, since one in a sandbox may read no file that it is
 // merely told the path of. "X.app" goes to the instance that is running, if one is. "X.app/Contents/MacOS/X" starts another.
 func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process, error) {
-	env := l.Env.With(c.Env...)
-	if info, err := os.Stat(c.Dir); c.Dir != "" && (err != nil || !info.IsDir()) {
-		return nil, fault.New(fault.Usage, "cannot start %q: there is no folder %s", c.Args[0], c.Dir)
+	if err := apps.Check(c); err != nil {
+		return nil, err
 	}
+	env := l.Env.With(c.Env...)
 	path, err := locate(c.Args[0], env, c.Dir)
 	if err != nil {
 		return nil, err
 	}
-	p := &process{mac: l.Mac, before: l.Mac.Processes(), done: make(chan struct{})}
+	p := &process{mac: l.Mac, before: l.Mac.Processes()}
 	args := l.plan(p, path, c)
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, env, &syscall.SysProcAttr{Setsid: true}
@@ -59,11 +60,7 @@ func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process,
 	if err := cmd.Start(); err != nil {
 		return nil, fault.New(fault.Usage, "cannot start %q: %w", c.Args[0], err)
 	}
-	p.child = cmd.Process
-	go func() {
-		p.err = cmd.Wait()
-		close(p.done)
-	}()
+	p.child, p.Ending = cmd.Process, apps.Await(cmd.Wait)
 	return p, nil
 }
 
@@ -119,15 +116,12 @@ func absolute(path, from string) string {
 func locate(name string, env platform.Env, from string) (string, error) {
 	candidates := []string{absolute(name, from)}
 	if !strings.Contains(name, "/") {
-		candidates = nil
-		for _, dir := range slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) }) {
-			candidates = append(candidates, filepath.Join(dir, name))
-		}
+		candidates = apps.OnPath(name, env)
 	}
 	for _, path := range candidates {
 		if info, err := os.Stat(path); err == nil && (info.IsDir() && filepath.Ext(path) == ".app" || info.Mode().IsRegular() && info.Mode()&0o111 != 0) {
 			return path, nil
 		}
 	}
-	return "", fault.New(fault.NotFound, "no program %q is installed", name).WithHint("install it, or give its full path")
+	return "", apps.ErrNoProgram(name)
 }

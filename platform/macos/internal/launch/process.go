@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/runtask/runtask/platform/internal/apps"
 	"github.com/runtask/runtask/platform/macos/internal/native"
 )
 
@@ -18,39 +19,20 @@ func instancesOf(mac *native.Mac, bundle string, among []native.Process) []nativ
 
 // A process is a child of ours. If that is open(1), it also stands for the app, which is launchd's child.
 type process struct {
+	*apps.Ending
 	mac    *native.Mac
 	child  *os.Process
 	bundle string
 	before []native.Process
-	done   chan struct{}
-	err    error
 
 	mu  sync.Mutex
 	app native.Process // zero until it has been seen
 }
 
-func (p *process) Done() <-chan struct{} { return p.done }
-
-func (p *process) isDone() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
-
-func (p *process) Err() error {
-	if !p.isDone() {
-		return nil
-	}
-	return p.err
-}
-
 // root returns the id of the process that was started, or 0 if it is not among all.
 func (p *process) root(all []native.Process) int {
 	switch {
-	case p.isDone(): // its id may be another's by now
+	case p.IsOver():
 		return 0
 	case p.bundle == "":
 		return p.child.Pid

@@ -9,38 +9,13 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"github.com/runtask/runtask/platform/internal/apps"
 	"github.com/runtask/runtask/platform/windows/internal/win32"
 )
 
-// An ending is how a process ends.
-type ending struct {
-	done chan struct{}
-	err  error
-}
-
-func await(wait func() error) *ending {
-	e := &ending{done: make(chan struct{})}
-	go func() {
-		e.err = wait()
-		close(e.done)
-	}()
-	return e
-}
-
-func (e *ending) Done() <-chan struct{} { return e.done }
-
-func (e *ending) Err() error {
-	select {
-	case <-e.done:
-		return e.err
-	default:
-		return nil
-	}
-}
-
 // A family is a [platform.Process] with all that it starts, which a job holds even after their parent has gone.
 type family struct {
-	*ending
+	*apps.Ending
 	job windows.Handle
 	// isTied is set while the family ends with us.
 	isTied bool
@@ -60,7 +35,7 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	f.ending = await(cmd.Wait)
+	f.Ending = apps.Await(cmd.Wait)
 	var joinErr error
 	err = cmd.Process.WithHandle(func(process uintptr) {
 		if joinErr = windows.AssignProcessToJobObject(job, windows.Handle(process)); joinErr == nil {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/apps"
 	"github.com/runtask/runtask/platform/windows/internal/com"
 )
 
@@ -40,12 +41,12 @@ func New(env platform.Env) *Launcher {
 
 // Start implements [platform.Launcher].
 func (l *Launcher) Start(c platform.Command, output *os.File) (platform.Process, error) {
+	if err := apps.Check(c); err != nil {
+		return nil, err
+	}
 	name, env := c.Args[0], l.env.With(c.Env...)
 	if id, isPackaged := strings.CutPrefix(name, packagedPrefix); isPackaged {
 		return l.activate(id, c.Args[1:])
-	}
-	if info, err := os.Stat(c.Dir); c.Dir != "" && (err != nil || !info.IsDir()) {
-		return nil, fault.New(fault.Usage, "cannot start %q: there is no folder %s", name, c.Dir)
 	}
 	path, err := lookPath(name, env, c.Dir)
 	if err != nil {
@@ -107,12 +108,7 @@ func lookPath(program string, env platform.Env, from string) (string, error) {
 	var candidates []string
 	switch {
 	case filepath.Base(file) == file:
-		for _, dir := range filepath.SplitList(env.Get("PATH")) {
-			if filepath.IsAbs(dir) {
-				candidates = append(candidates, filepath.Join(dir, file))
-			}
-		}
-		candidates = append(candidates, registered(registry.CURRENT_USER, file), registered(registry.LOCAL_MACHINE, file))
+		candidates = append(apps.OnPath(file, env), registered(registry.CURRENT_USER, file), registered(registry.LOCAL_MACHINE, file))
 	case filepath.IsAbs(file) || os.IsPathSeparator(file[0]):
 		candidates = []string{file}
 	default:
@@ -123,7 +119,7 @@ func lookPath(program string, env platform.Env, from string) (string, error) {
 			return filepath.Abs(candidate)
 		}
 	}
-	return "", fault.New(fault.NotFound, "no program %q is installed", program).WithHint("install it, or give its full path")
+	return "", apps.ErrNoProgram(program)
 }
 
 // registered returns where an installer has said that a program is, as those of Office and the browsers do.

@@ -78,12 +78,7 @@ func (l *Launcher) installed() (installed []apps.Installed) {
 func newApp(name, id, program string, command []string) apps.Installed {
 	return apps.Installed{
 		App: platform.App{Name: name, ID: id, Program: program}, OwnNames: []string{name, id}, ProgramNames: []string{program},
-		Command: func(document string) []string {
-			if document == "" {
-				return slices.Clone(command)
-			}
-			return append(slices.Clone(command), document)
-		},
+		Command: apps.DocumentLast(command...),
 	}
 }
 

@@ -96,9 +96,9 @@ func (l *Launcher) activate(id string, args []string) (platform.Process, error) 
 	}
 	process, err := os.FindProcess(int(pid))
 	if isOurs := err == nil && win32.Birth(int(pid)) >= began.UnixNano(); !isOurs { // it was running already, or has handed over
-		return &packaged{ending: await(func() error { return nil })}, nil
+		return &packaged{Ending: apps.Await(func() error { return nil })}, nil
 	}
-	return &packaged{process: process, ending: await(func() error {
+	return &packaged{process: process, Ending: apps.Await(func() error {
 		const exception = 1 << 31 // a lesser code is how the system ends an app that was closed
 		if state, err := process.Wait(); err == nil && uint32(state.ExitCode()) >= exception {
 			return &exec.ExitError{ProcessState: state}
@@ -109,18 +109,11 @@ func (l *Launcher) activate(id string, args []string) (platform.Process, error) 
 
 // A packaged is a [platform.Process] that the system has started, and keeps in a job of its own.
 type packaged struct {
-	*ending
+	*apps.Ending
 	process *os.Process // nil if none was started
 }
 
-func (p *packaged) Owns(pid int) bool {
-	select {
-	case <-p.done: // its id may be another's by now
-		return false
-	default:
-		return p.process != nil && p.process.Pid == pid
-	}
-}
+func (p *packaged) Owns(pid int) bool { return !p.IsOver() && p.process != nil && p.process.Pid == pid }
 
 func (p *packaged) Kill() {
 	if p.process != nil {
