@@ -20,8 +20,9 @@ type Chord []Key
 func (c Chord) Key() Key { return c[len(c)-1] }
 
 // Holds reports whether the chord has a modifier such as "ctrl", on either side of the keyboard.
+// AltGr counts as "alt" too, which it is on a Mac and in a US layout.
 func (c Chord) Holds(modifier Key) bool {
-	return slices.Contains(c, modifier) || slices.Contains(c, modifier+"_r")
+	return slices.Contains(c, modifier) || slices.Contains(c, modifier+"_r") || modifier == "alt" && slices.Contains(c, "altgr")
 }
 
 var modifierKeys = strings.Fields("ctrl shift alt super altgr ctrl_r shift_r alt_r super_r")

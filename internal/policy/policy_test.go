@@ -187,7 +187,7 @@ func TestForbiddenAppsOfOtherSystems(t *testing.T) {
 func TestForbiddenChordsOfAMac(t *testing.T) {
 	for keys, forbidden := range map[string]bool{
 		"cmd+space": true, "alt+space": true, "cmd+tab": true, "cmd+option+esc": true, "ctrl+cmd+q": true, "cmd+shift+q": true,
-		"cmd+shift+5": true, "ctrl+f3": true, "ctrl+left": true,
+		"cmd+shift+5": true, "ctrl+f3": true, "ctrl+left": true, "altgr+space": true, "cmd+altgr+esc": true,
 		"cmd+s": false, "cmd+q": false, "cmd+shift+s": false, "cmd+left": false, "ctrl+a": false, "space": false, "cmd+5": false,
 	} {
 		chord, _ := platform.ParseChord(keys)
@@ -200,6 +200,7 @@ func TestForbiddenChordsOfAMac(t *testing.T) {
 func TestForbiddenChordsAndPlaces(t *testing.T) {
 	for keys, forbidden := range map[string]bool{
 		"super": true, "cmd+l": true, "Super_R+e": true, "ctrl+alt+t": true, "Control_R+alt+F3": true, "alt+f2": true, "ctrl+esc": true,
+		"altgr+f2": true, "ctrl+altgr+t": true, "altgr+e": false,
 		"ctrl+s": false, "alt+f": false, "ctrl+alt+f": false, "alt+f4": false, "f2": false, "escape": false,
 	} {
 		chord, _ := platform.ParseChord(keys)
