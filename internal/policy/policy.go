@@ -75,6 +75,9 @@ func (p *Policy) grant(text string) error {
 // Grants returns all that is allowed by now, as [New] reads it.
 func (p *Policy) Grants() (allow []string) {
 	for _, g := range p.grants {
+		if g.kind == "site" && strings.Contains(g.value, ":") { // an IPv6 address
+			g.value = "[" + g.value + "]"
+		}
 		allow = append(allow, g.kind+":"+g.value)
 	}
 	return allow

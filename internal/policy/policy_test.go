@@ -2,6 +2,7 @@ package policy
 
 import (
 	"image"
+	"slices"
 	"strings"
 	"testing"
 
@@ -215,5 +216,15 @@ func TestForbiddenChordsAndPlaces(t *testing.T) {
 	}
 	if f.Window.App = "pw3270"; ForbidElement(f, inside) != nil {
 		t.Error("want a 3270 screen allowed")
+	}
+}
+
+func TestGrantsAreReadBackAsTheyWere(t *testing.T) {
+	first, err := New([]string{"app:Mousepad", "control:Save: all", "site:https://Example.com:8443/a", "site:[::1]:8080", "irreversible"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if second, err := New(first.Grants()); err != nil || !slices.Equal(first.grants, second.grants) {
+		t.Errorf("%q are read back as %+v, %v", first.Grants(), second, err)
 	}
 }
