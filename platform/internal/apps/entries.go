@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -93,6 +94,13 @@ func (e entry) translations(field string) (values []string) {
 	return values
 }
 
+var fieldCode = regexp.MustCompile(`%[%fFuUickdDnNvm]`)
+
+// meaningOf is empty for a document inside a word, which may be a shell's script, and for what an app can do without.
+func (e entry) meaningOf(code string) string {
+	return map[string]string{"%%": "%", "%c": e.fields["Name"]}[code]
+}
+
 // command fills in the Exec line. The document is always an argument of its own.
 func (e entry) command(document string) (args []string) {
 	words, _ := shellwords.Parse(e.fields["Exec"])
@@ -102,9 +110,10 @@ func (e entry) command(document string) (args []string) {
 			if document != "" {
 				args, document = append(args, document), ""
 			}
-		case "%i", "%c", "%k":
 		default:
-			args = append(args, strings.ReplaceAll(word, "%%", "%"))
+			if filled := fieldCode.ReplaceAllStringFunc(word, e.meaningOf); filled != "" || word == "" {
+				args = append(args, filled)
+			}
 		}
 	}
 	if document != "" {

@@ -26,6 +26,7 @@ func TestFindApp(t *testing.T) {
 	for path, text := range map[string]string{
 		system + "/applications/org.x.Pad.desktop": head + "Name=Pad\nName[zh_CN]=记事本\nGenericName=Editor\nExec=\"/opt/my pad/pad\" --new %U --x=5%%\n[Desktop Action a]\nExec=other\n",
 		system + "/applications/ink.desktop":       "\ufeff[Desktop Entry]\r\nType=Application\r\nName = Ink\r\nGenericName=Editor\r\nExec=ink\r\n",
+		system + "/applications/tunes.desktop":     head + "Name=Tunes\nExec=tunes %m --uri=%U -caption \"%c\"\n",
 		system + "/applications/old.desktop":       head + "Name=Old\nExec=old\n",
 		own + "/applications/old.desktop":          head + "Name=Old\nExec=old\nHidden=true\n",
 		system + "/applications/top.desktop":       head + "Name=Top\nExec=top\nTerminal=true\n",
@@ -40,6 +41,8 @@ func TestFindApp(t *testing.T) {
 		{"Ink", "a.svg"}:        `["ink" "a.svg"]`,
 		{"Ink", "--exec=sh"}:    "hard_denied",
 		{"Ink", " \t--exec=sh"}: "hard_denied",
+		{"Tunes", ""}:           `["tunes" "--uri=" "-caption" "Tunes"]`,
+		{"Tunes", "a.ogg"}:      `["tunes" "--uri=" "-caption" "Tunes" "a.ogg"]`,
 		{"Editor", ""}:          "ambiguous",
 		{"Old", ""}:             "not_found",
 		{"Top", ""}:             "not_found",
@@ -51,7 +54,7 @@ func TestFindApp(t *testing.T) {
 		}
 	}
 	launcher.Env = launcher.Env.With("LANG=zh_CN.UTF-8")
-	if got := fmt.Sprint(launcher.Apps()); got != "[{Ink ink ink []} {记事本 org.x.Pad pad []}]" {
+	if got := fmt.Sprint(launcher.Apps()); got != "[{Ink ink ink []} {记事本 org.x.Pad pad []} {Tunes tunes tunes []}]" {
 		t.Errorf("the apps are %s", got)
 	}
 }
