@@ -49,7 +49,7 @@ func (d *Desktop) Type(ctx context.Context, _ platform.Window, text string) erro
 			if typed%maxBurst == 0 {
 				_ = g.confirm(ctx) // the next key sees a loss, or a cancellation
 			}
-			_ = pause(ctx, max(d.config.KeyDelay, timeFor(r)))
+			_ = hands.Pause(ctx, max(d.config.KeyDelay, timeFor(r)))
 		}
 		return nil
 	})
@@ -59,12 +59,10 @@ func (d *Desktop) Type(ctx context.Context, _ platform.Window, text string) erro
 	return err
 }
 
-func movesOn(r rune) bool { return r == '\n' || r == '\t' }
-
 // timeFor is how long the character after r must wait.
 func timeFor(r rune) time.Duration {
 	switch {
-	case movesOn(r):
+	case r == '\n' || r == '\t':
 		return moveTime
 	case r > unicode.MaxASCII:
 		return lookUpTime

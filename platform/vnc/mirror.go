@@ -1,9 +1,10 @@
 package vnc
 
 import (
-	"bytes"
 	"image"
 	"image/draw"
+
+	"github.com/runtask/runtask/platform/internal/repaint"
 )
 
 const pixelBytes = 4
@@ -20,27 +21,11 @@ func newMirror(bounds image.Rectangle) *mirror { return &mirror{RGBA: image.NewR
 // take copies areas from a screen of the same size, and returns a box round the pixels that were different.
 func (m *mirror) take(screen *image.RGBA, areas []image.Rectangle) (changed image.Rectangle) {
 	for _, area := range areas {
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			from, to := m.PixOffset(area.Min.X, y), m.PixOffset(area.Max.X, y)
-			if was, now := m.Pix[from:to], screen.Pix[from:to]; !bytes.Equal(was, now) {
-				first, last := differing(was, now)
-				changed = changed.Union(image.Rect(area.Min.X+first/pixelBytes, y, area.Min.X+last/pixelBytes+1, y+1))
-				copy(was, now)
-			}
-		}
+		differing := repaint.Differing(m.SubImage(area).(*image.RGBA), screen)
+		draw.Draw(m.RGBA, differing, screen, differing.Min, draw.Src)
+		changed = changed.Union(differing)
 	}
 	return changed
-}
-
-// differing returns the first and the last byte in which two unequal rows differ.
-func differing(a, b []byte) (first, last int) {
-	for a[first] == b[first] {
-		first++
-	}
-	for last = len(a) - 1; a[last] == b[last]; {
-		last--
-	}
-	return first, last
 }
 
 func (m *mirror) isWhole() bool {

@@ -54,7 +54,7 @@ func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, 
 	return d.performAt(ctx, w, at, func(ctx context.Context, g *gesture) error {
 		for click := range times {
 			if click > 0 {
-				_ = pause(ctx, hands.BetweenClicks) // the next click sees a cancellation
+				_ = hands.Pause(ctx, hands.BetweenClicks) // the next click sees a cancellation
 			}
 			if err := g.push(ctx, taps(at, held, 1)); err != nil {
 				return err

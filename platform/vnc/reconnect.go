@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform/internal/hands"
 	"github.com/runtask/runtask/platform/vnc/internal/rfb"
 )
 
@@ -44,7 +45,7 @@ func (d *Desktop) redial(ctx context.Context, lost *link) (*link, error) {
 		if isFinal(err) {
 			break
 		}
-		_ = pause(trying, backOff)
+		_ = hands.Pause(trying, backOff)
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/hands"
 )
 
 const (
@@ -54,7 +55,7 @@ func (d *Desktop) Capture(ctx context.Context, area image.Rectangle) (*image.RGB
 		return nil, fault.New(fault.Desktop, "cannot capture the screen at %v", area)
 	}
 	if last := d.lastInput.Load(); last != nil {
-		_ = pause(ctx, frameTime-time.Since(*last)) // the round trip sees a cancellation
+		_ = hands.Pause(ctx, frameTime-time.Since(*last)) // the round trip sees a cancellation
 	}
 	l, err := d.reach(ctx)
 	if err != nil {

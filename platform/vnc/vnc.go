@@ -125,14 +125,3 @@ func (d *Desktop) untilClosed(ctx context.Context) (context.Context, func()) {
 		cancel(nil)
 	}
 }
-
-// pause paces what sends no event to wait for.
-func pause(ctx context.Context, d time.Duration) error {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
-	}
-	return context.Cause(ctx)
-}
