@@ -1,6 +1,6 @@
 // Package reply reads what a model said into our own vocabulary: [ReadPlan]
-// for what to do next, [ReadPlace] for where something is, and [ReadVerdict]
-// for whether something is so.
+// for what to do next, [ReadPlace] for where something is, [ReadVerdict]
+// for whether something is so, and [ReadNames] for what marks are called.
 //
 // Native tool calls come first, then the content without its reasoning, and
 // the thinking field only if there is nothing else. Punctuation is repaired,
