@@ -6,9 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -18,10 +20,13 @@ import (
 // Desktop starts a private desktop for one test. Each change is "NAME=value" for its environment.
 func Desktop(t testing.TB, changes ...string) desktop.Desktop {
 	t.Helper()
-	d, err := desktop.Open(t.Context(), desktop.Options{Private: true, Env: platform.Env(os.Environ()).With("LANG=C.UTF-8", "LC_ALL", "LANGUAGE").With(changes...)})
-	if err != nil {
-		t.Fatal(err)
-	}
+	return open(t, desktop.Options{Private: true, Env: platform.Env(os.Environ()).With("LANG=C.UTF-8", "LC_ALL", "LANGUAGE").With(changes...)})
+}
+
+func open(t testing.TB, options desktop.Options) desktop.Desktop {
+	t.Helper()
+	d, err := desktop.Open(t.Context(), options)
+	Must(t, err)
 	t.Cleanup(func() {
 		if err := d.Close(); err != nil {
 			t.Error(err)
@@ -53,8 +58,13 @@ func Look(t testing.TB, ws *workspace.Workspace) *som.Frame {
 // Run runs a tool such as xdotool on the desktop, and returns what it printed.
 func Run(t testing.TB, d desktop.Desktop, args ...string) string {
 	t.Helper()
+	return run(t, d.Env(), args...)
+}
+
+func run(t testing.TB, env platform.Env, args ...string) string {
+	t.Helper()
 	command := exec.Command(args[0], args[1:]...)
-	command.Env = d.Env()
+	command.Env = env
 	output, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%q: %v\n%s", args, err, output)
@@ -66,6 +76,29 @@ func Run(t testing.TB, d desktop.Desktop, args ...string) string {
 func KeepCalculatorOffline(t testing.TB, d desktop.Desktop) {
 	t.Helper()
 	Run(t, d, "gsettings", "set", "org.gnome.calculator", "refresh-interval", "0")
+}
+
+// Must ends the test at an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// WantFault ends the test unless an error has a code, and looks for words in its message, its evidence and its hint.
+func WantFault(t testing.TB, err error, code fault.Code, words ...string) {
+	t.Helper()
+	if err == nil || fault.CodeOf(err) != code {
+		t.Fatalf("got %v (%s), want %s", err, fault.CodeOf(err), code)
+	}
+	e := fault.From(err)
+	said := strings.Join(append([]string{e.Message, e.Hint}, e.Evidence...), "\n")
+	for _, word := range words {
+		if !strings.Contains(said, word) {
+			t.Errorf("%q lacks %q", said, word)
+		}
+	}
 }
 
 // Eventually fails the test unless a condition comes to hold. Its limit is no measure of speed.

@@ -3,7 +3,6 @@
 package desktest
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -52,7 +51,7 @@ func StartGNOME(t testing.TB, scale int, settings ...string) *GNOME {
 	for _, setting := range append(settings, "org.gnome.desktop.interface enable-animations false",
 		"org.gnome.desktop.notifications show-banners false", "org.gnome.shell welcome-dialog-last-shown-version '999'",
 		fmt.Sprint("org.gnome.desktop.interface scaling-factor ", scale)) {
-		g.run(t, append([]string{"gsettings", "set"}, strings.SplitN(setting, " ", 3)...)...)
+		run(t, g.Env, append([]string{"gsettings", "set"}, strings.SplitN(setting, " ", 3)...)...)
 	}
 	g.Start(t, "pipewire")
 	awaitFile(t, filepath.Join(dir, "pipewire-0"))
@@ -70,7 +69,7 @@ func StartGNOME(t testing.TB, scale int, settings ...string) *GNOME {
 	if err := g.bus.Object(mutter, "/org/gnome/Mutter/RemoteDesktop").Call(mutter+".CreateSession", 0).Store(&path); err != nil {
 		t.Fatal(err)
 	}
-	g.hands, g.eyes = g.bus.Object(mutter, path), g.open(t)
+	g.hands, g.eyes = g.bus.Object(mutter, path), open(t, desktop.Options{Env: g.Env})
 	g.do(t, "Start")
 	g.do(t, "NotifyPointerMotionRelative", 1.0, 1.0)
 	Eventually(t, "the overview has gone", func() bool {
@@ -80,49 +79,10 @@ func StartGNOME(t testing.TB, scale int, settings ...string) *GNOME {
 	return g
 }
 
-// StartBus starts the session bus of env, in its runtime folder. It can start the named services of the machine, and no others.
-func StartBus(t testing.TB, env platform.Env, services ...string) *dbus.Conn {
-	t.Helper()
-	dir := env.Get("XDG_RUNTIME_DIR")
-	err := os.Mkdir(filepath.Join(dir, "services"), 0o700)
-	for _, service := range services {
-		err = errors.Join(err, os.Symlink("/usr/share/dbus-1/services/"+service+".service", filepath.Join(dir, "services", service+".service")))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	startUntilCleanup(t, sessionCommand(env, "dbus-daemon", "--nofork", "--nosyslog", "--config-file", File(t, "bus.conf", fmt.Sprintf(busConfig, dir))))
-	var bus *dbus.Conn
-	Eventually(t, "the session bus has started", func() bool {
-		bus, err = dbus.Connect("unix:path=" + filepath.Join(dir, "bus"))
-		return err == nil
-	})
-	t.Cleanup(func() { bus.Close() })
-	return bus
-}
-
-func awaitFile(t testing.TB, path string) {
-	t.Helper()
-	Eventually(t, path+" is there", func() bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
-}
-
-func (g *GNOME) open(t testing.TB) desktop.Desktop {
-	t.Helper()
-	d, err := desktop.Open(t.Context(), desktop.Options{Env: g.Env})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = d.Close() })
-	return d
-}
-
 // Open connects to the session, and has the person allow remote control.
 func (g *GNOME) Open(t testing.TB) desktop.Desktop {
 	t.Helper()
-	d, asked := g.open(t), make(chan error, 1)
+	d, asked := open(t, desktop.Options{Env: g.Env}), make(chan error, 1)
 	go func() { asked <- d.CheckInput(t.Context()) }()
 	g.Allow(t)
 	if err := <-asked; err != nil {
@@ -135,13 +95,6 @@ func (g *GNOME) Open(t testing.TB) desktop.Desktop {
 func (g *GNOME) Start(t testing.TB, args ...string) {
 	t.Helper()
 	startUntilCleanup(t, sessionCommand(g.Env, args...))
-}
-
-func (g *GNOME) run(t testing.TB, args ...string) {
-	t.Helper()
-	if output, err := sessionCommand(g.Env, args...).CombinedOutput(); err != nil {
-		t.Fatalf("%q: %v\n%s", args, err, output)
-	}
 }
 
 // Allow has the person allow remote control, once they are asked.

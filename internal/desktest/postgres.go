@@ -5,7 +5,6 @@ package desktest
 import (
 	"crypto/rand"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"os/user"
@@ -39,13 +38,13 @@ func StartPostgres(t testing.TB) *Postgres {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	p, password := &Postgres{t: t, programs: filepath.Dir(installed[len(installed)-1]), dir: dir, port: freePort(t)}, rand.Text()
 	p.URL = fmt.Sprintf("postgres://jobs:%s@127.0.0.1:%s/postgres?sslmode=disable", password, p.port)
-	p.must(os.WriteFile(filepath.Join(dir, "password"), []byte(password), 0o644))
+	Must(p.t, os.WriteFile(filepath.Join(dir, "password"), []byte(password), 0o644))
 	if os.Getuid() == 0 { // which it refuses to be
 		nobody, err := user.Lookup("nobody")
-		p.must(err)
+		Must(p.t, err)
 		id, _ := strconv.Atoi(nobody.Uid)
 		p.owner = &syscall.Credential{Uid: uint32(id), Gid: uint32(id)}
-		p.must(os.Chown(dir, id, id))
+		Must(p.t, os.Chown(dir, id, id))
 	}
 	if output, err := p.command("initdb", "-D", "data", "-U", "jobs", "--pwfile", "password", "-A", "password", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -58,7 +57,7 @@ func StartPostgres(t testing.TB) *Postgres {
 // Start serves it again after [Postgres.Stop].
 func (p *Postgres) Start() {
 	p.server = p.command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", p.port, "-k", "", "-c", "shared_buffers=16MB")
-	p.must(p.server.Start())
+	Must(p.t, p.server.Start())
 	Eventually(p.t, "PostgreSQL is ready", func() bool { return p.command("pg_isready", "-h", "127.0.0.1", "-p", p.port).Run() == nil })
 }
 
@@ -72,10 +71,10 @@ func (p *Postgres) Stop() {
 func (p *Postgres) ProcessorTime() time.Duration {
 	const tick = 10 * time.Millisecond
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.server.Process.Pid))
-	p.must(err)
+	Must(p.t, err)
 	var user, system time.Duration
 	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[15:17], " "), &user, &system)
-	p.must(err)
+	Must(p.t, err)
 	return (user + system) * tick
 }
 
@@ -83,20 +82,4 @@ func (p *Postgres) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(filepath.Join(p.programs, program), args...)
 	command.Dir, command.SysProcAttr = p.dir, &syscall.SysProcAttr{Credential: p.owner}
 	return command
-}
-
-func (p *Postgres) must(err error) {
-	if p.t.Helper(); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-func freePort(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	return port
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -23,10 +22,6 @@ xwayland disable
 %s
 exec sh -c 'cd; test -z "$DISPLAY" || xhost +si:localuser:root; echo "$DISPLAY" > starting; mv starting started'
 `
-
-// busConfig lets the session bus start the services in its own folder, and nothing else that the machine has.
-const busConfig = `<busconfig><type>session</type><listen>unix:path=%[1]s/bus</listen><servicedir>%[1]s/services</servicedir>
-<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`
 
 // A Sway is a headless sway for one test, with its own buses and HOME.
 type Sway struct {
@@ -76,12 +71,7 @@ func StartSway(t testing.TB, monitors int, config ...string) *Sway {
 // Open connects to the session, and to one monitor of it unless that is empty.
 func (s *Sway) Open(t testing.TB, monitor string) desktop.Desktop {
 	t.Helper()
-	d, err := desktop.Open(t.Context(), desktop.Options{Env: s.Env, Monitor: monitor})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = d.Close() })
-	return d
+	return open(t, desktop.Options{Env: s.Env, Monitor: monitor})
 }
 
 // Start starts a program in the session, and ends it with the test. It does not wait for a window.
@@ -90,21 +80,4 @@ func (s *Sway) Start(t testing.TB, args ...string) *os.Process {
 	command := sessionCommand(s.Env, args...)
 	startUntilCleanup(t, command)
 	return command.Process
-}
-
-// shortTempDir leaves room for sockets, whose paths end at 107 bytes.
-func shortTempDir(t testing.TB) string {
-	t.Helper()
-	dir, err := os.MkdirTemp("/tmp", "run-task-session-") //nolint:usetesting // t.TempDir is too long, and closed to sway's user
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
-}
-
-func sessionCommand(env platform.Env, args ...string) *exec.Cmd {
-	command := exec.Command(args[0], args[1:]...)
-	command.Env, command.SysProcAttr = env, &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
-	return command
 }

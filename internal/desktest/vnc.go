@@ -9,9 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -67,10 +65,7 @@ func StartVNC(t testing.TB) *VNC {
 	}
 	v.env = v.env.With("DISPLAY=:" + strings.TrimSpace(display))
 	v.Start(t, "jwm", "-f", File(t, "jwmrc", jwmrc))
-	Eventually(t, "jwm has started", func() bool {
-		_, err := os.Stat(filepath.Join(dir, "managed"))
-		return err == nil
-	})
+	awaitFile(t, filepath.Join(dir, "managed"))
 	return v
 }
 
@@ -78,23 +73,13 @@ func StartVNC(t testing.TB) *VNC {
 func (v *VNC) Open(t testing.TB) desktop.Desktop {
 	t.Helper()
 	env := platform.Env(os.Environ()).With("RUN_TASK_HOME=" + v.home)
-	d, err := desktop.Open(t.Context(), desktop.Options{VNC: v.Address, VNCPassword: v.Password, Env: env})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = d.Close() })
-	return d
+	return open(t, desktop.Options{VNC: v.Address, VNCPassword: v.Password, Env: env})
 }
 
 // Launcher starts apps on the server's display, as a person at the remote machine would.
 func (v *VNC) Launcher(t testing.TB) platform.Launcher {
 	t.Helper()
-	d, err := desktop.Open(t.Context(), desktop.Options{Env: v.env})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = d.Close() })
-	return d
+	return open(t, desktop.Options{Env: v.env})
 }
 
 // Start starts an app on the server's display, and ends it with the test. It does not wait for a window.
@@ -115,26 +100,7 @@ func (v *VNC) AwaitFocus(t testing.TB, title string) {
 // Run runs a tool such as xdotool on the server's display, and returns what it printed.
 func (v *VNC) Run(t testing.TB, args ...string) string {
 	t.Helper()
-	output, err := v.command(args...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%q: %v\n%s", args, err, output)
-	}
-	return string(output)
+	return run(t, v.env, args...)
 }
 
 func (v *VNC) command(args ...string) *exec.Cmd { return sessionCommand(v.env, args...) }
-
-// startUntilCleanup ends the command's own process group gently, so that an X server removes its socket.
-func startUntilCleanup(t testing.TB, command *exec.Cmd) {
-	t.Helper()
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		signal := func(s syscall.Signal) { _ = syscall.Kill(-command.Process.Pid, s) }
-		signal(syscall.SIGTERM)
-		defer time.AfterFunc(2*time.Second, func() { signal(syscall.SIGKILL) }).Stop()
-		_ = command.Wait()
-		signal(syscall.SIGKILL) // what it leaves behind, as sway does an XWayland that is just starting
-	})
-}

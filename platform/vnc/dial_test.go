@@ -19,9 +19,9 @@ func TestPassword(t *testing.T) {
 	t.Parallel()
 	server := desktest.StartVNC(t)
 	_, err := vnc.Open(t.Context(), configFor(t, server.Address, "wrong"))
-	wantFault(t, err, fault.Desktop, "does not accept the password", "RUN_TASK_VNC_PASSWORD")
+	desktest.WantFault(t, err, fault.Desktop, "does not accept the password", "RUN_TASK_VNC_PASSWORD")
 	_, err = vnc.Open(t.Context(), configFor(t, server.Address, ""))
-	wantFault(t, err, fault.Desktop, "wants a password", "RUN_TASK_VNC_PASSWORD")
+	desktest.WantFault(t, err, fault.Desktop, "wants a password", "RUN_TASK_VNC_PASSWORD")
 
 	config := configFor(t, server.Address, server.Password+" and more than 8 bytes")
 	config.Env = config.Env.With("RUN_TASK_VNC_PASSWORD="+server.Password, "DISPLAY=local")
@@ -29,9 +29,9 @@ func TestPassword(t *testing.T) {
 	if env := d.Env(); len(env) != 1 {
 		t.Errorf("commands would get %q", env)
 	}
-	must(t, d.Close())
+	desktest.Must(t, d.Close())
 	_, err = d.Capture(t.Context(), d.Bounds())
-	wantFault(t, err, fault.Desktop, "has been closed")
+	desktest.WantFault(t, err, fault.Desktop, "has been closed")
 }
 
 func TestServersThatCannotBeUsed(t *testing.T) {
@@ -51,17 +51,17 @@ func TestServersThatCannotBeUsed(t *testing.T) {
 			config = vnc.Impatient(config, 200*time.Millisecond, time.Minute, time.Minute)
 		}
 		_, err := vnc.Open(t.Context(), config)
-		wantFault(t, err, fault.Desktop, want)
+		desktest.WantFault(t, err, fault.Desktop, want)
 	}
 
 	address, stop := serve(t, func(net.Conn) {})
 	_, err := vnc.Open(t.Context(), configFor(t, address, ""))
-	wantFault(t, err, fault.Desktop, "hung up")
+	desktest.WantFault(t, err, fault.Desktop, "hung up")
 	stop()
 	_, err = vnc.Open(t.Context(), configFor(t, address, ""))
-	wantFault(t, err, fault.Desktop, "connection refused", "start the server")
+	desktest.WantFault(t, err, fault.Desktop, "connection refused", "start the server")
 	_, err = desktop.Open(t.Context(), desktop.Options{VNC: address, Size: image.Pt(800, 600)})
-	wantFault(t, err, fault.Usage, "have a size")
+	desktest.WantFault(t, err, fault.Usage, "have a size")
 	_, err = vnc.Open(t.Context(), configFor(t, "no port", ""))
-	wantFault(t, err, fault.Usage, "bad VNC address")
+	desktest.WantFault(t, err, fault.Usage, "bad VNC address")
 }

@@ -8,32 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/vnc"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// wantFault looks for words in the message, the evidence and the hint.
-func wantFault(t *testing.T, err error, code fault.Code, words ...string) {
-	t.Helper()
-	if fault.CodeOf(err) != code {
-		t.Fatalf("got %v (%s), want %s", err, fault.CodeOf(err), code)
-	}
-	e := fault.From(err)
-	for _, word := range words {
-		if said := strings.Join(append(e.Evidence, e.Message, e.Hint), "\n"); !strings.Contains(said, word) {
-			t.Errorf("%q lacks %q", said, word)
-		}
-	}
-}
 
 func configFor(t *testing.T, address, password string) vnc.Config {
 	return vnc.Config{Address: address, Password: password, Env: platform.Env{"RUN_TASK_HOME=" + t.TempDir()}}
@@ -42,7 +20,7 @@ func configFor(t *testing.T, address, password string) vnc.Config {
 func open(t *testing.T, config vnc.Config) *vnc.Desktop {
 	t.Helper()
 	d, err := vnc.Open(t.Context(), config)
-	must(t, err)
+	desktest.Must(t, err)
 	t.Cleanup(func() { _ = d.Close() })
 	return d
 }
@@ -50,7 +28,7 @@ func open(t *testing.T, config vnc.Config) *vnc.Desktop {
 func windowOf(t *testing.T, d platform.Desktop) platform.Window {
 	t.Helper()
 	windows, err := d.Windows(t.Context())
-	if must(t, err); len(windows) != 1 {
+	if desktest.Must(t, err); len(windows) != 1 {
 		t.Fatalf("got %d windows", len(windows))
 	}
 	return windows[0]

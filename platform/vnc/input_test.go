@@ -22,26 +22,26 @@ func TestPointer(t *testing.T) {
 	d, xev := server.Open(t), startWitness(t, server)
 	w, at := windowOf(t, d), image.Pt(200, 150)
 
-	must(t, d.Click(ctx, w, at, platform.Left, 2))
+	desktest.Must(t, d.Click(ctx, w, at, platform.Left, 2))
 	xev.want(t, "+1@200,150 -1@200,150 +1@200,150 -1@200,150")
-	must(t, d.Click(ctx, w, at, platform.Right, 1))
+	desktest.Must(t, d.Click(ctx, w, at, platform.Right, 1))
 	xev.want(t, "+3@200,150 -3@200,150")
-	must(t, d.Scroll(ctx, w, at, image.Pt(-1, 2)))
+	desktest.Must(t, d.Scroll(ctx, w, at, image.Pt(-1, 2)))
 	xev.want(t, "+5@200,150 -5@200,150 +5@200,150 -5@200,150 +6@200,150 -6@200,150")
-	must(t, d.Scroll(ctx, w, at, image.Pt(1, -1)))
+	desktest.Must(t, d.Scroll(ctx, w, at, image.Pt(1, -1)))
 	xev.want(t, "+4@200,150 -4@200,150 +7@200,150 -7@200,150")
-	must(t, d.Drag(ctx, w, at, image.Pt(400, 300)))
+	desktest.Must(t, d.Drag(ctx, w, at, image.Pt(400, 300)))
 	xev.want(t, "+1@200,150 -1@400,300")
 
 	if got, _ := server.Open(t).Pointer(ctx); got != image.Pt(400, 300) {
 		t.Errorf("another connection has the pointer at %v", got)
 	}
-	must(t, d.CheckInput(ctx))
+	desktest.Must(t, d.CheckInput(ctx))
 	if got := server.Run(t, "xdotool", "getmouselocation"); !strings.HasPrefix(got, "x:400 y:300 ") {
 		t.Errorf("the pointer is at %s", got)
 	}
 	err := d.Drag(ctx, w, at, image.Pt(1280, 0))
-	if wantFault(t, err, fault.Usage, "outside the screen"); !errors.Is(err, platform.ErrNotSent) {
+	if desktest.WantFault(t, err, fault.Usage, "outside the screen"); !errors.Is(err, platform.ErrNotSent) {
 		t.Error("a refused drag counts as sent")
 	}
 }
@@ -59,8 +59,8 @@ func TestChords(t *testing.T) {
 		"f5":           "+F5 -F5",
 	} {
 		chord, err := platform.ParseChord(keys)
-		must(t, err)
-		must(t, d.Press(t.Context(), windowOf(t, d), chord))
+		desktest.Must(t, err)
+		desktest.Must(t, d.Press(t.Context(), windowOf(t, d), chord))
 		xev.want(t, want)
 	}
 }
@@ -75,8 +75,8 @@ func TestTypingIsExact(t *testing.T) {
 
 	const text = "一 The Quick brown fox: `1234567890-=[]\\;',./ ~!@#$%^&*()_+{}|\"<>?\n\tÉté, 你好世界 こん 한글 Жя 🙂\n"
 	w := windowOf(t, d)
-	must(t, d.Type(ctx, w, text))
-	must(t, d.Press(ctx, w, platform.Chord{"ctrl", "s"}))
+	desktest.Must(t, d.Type(ctx, w, text))
+	desktest.Must(t, d.Press(ctx, w, platform.Chord{"ctrl", "s"}))
 	desktest.WantFile(t, file, text)
 
 	if err := d.Type(ctx, w, "a\x1b"); !errors.Is(err, platform.ErrNotSent) {
@@ -113,7 +113,7 @@ func TestCancellingLeavesNothingHeld(t *testing.T) {
 	if err := d.Press(ctx, w, platform.Chord{"x"}); !errors.Is(err, platform.ErrNotSent) {
 		t.Errorf("got %v", err)
 	}
-	must(t, d.Press(t.Context(), w, platform.Chord{"y"}))
+	desktest.Must(t, d.Press(t.Context(), w, platform.Chord{"y"}))
 	if xev.want(t, "+y -y"); slices.Contains(xev.events(), "+x") {
 		t.Error("a key went out after its cancellation")
 	}

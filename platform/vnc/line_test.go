@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform/vnc/internal/rfb"
 )
 
@@ -19,7 +20,7 @@ func leftDown(x, y int) []byte     { return rfb.Pointer(image.Pt(x, y), rfb.Left
 // serve hands each connection to a free port of loopback to handle, and returns the address.
 func serve(t *testing.T, handle func(net.Conn)) (address string, stop func()) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	desktest.Must(t, err)
 	stop = func() { listener.Close() }
 	t.Cleanup(stop)
 	go func() {

@@ -37,14 +37,14 @@ func TestInputIsNeverSentTwice(t *testing.T) {
 	w, at := windowOf(t, d), image.Pt(200, 150)
 	wantInDoubt := func(err error) {
 		t.Helper()
-		if wantFault(t, err, fault.StaleSnapshot, "may have been sent"); errors.Is(err, platform.ErrNotSent) {
+		if desktest.WantFault(t, err, fault.StaleSnapshot, "may have been sent"); errors.Is(err, platform.ErrNotSent) {
 			t.Error("it counts as not sent")
 		}
 	}
 
 	line.cut(0)
 	err := d.Click(ctx, w, at, platform.Right, 1)
-	if wantFault(t, err, fault.StaleScreenshot, "no input was sent"); !errors.Is(err, platform.ErrNotSent) {
+	if desktest.WantFault(t, err, fault.StaleScreenshot, "no input was sent"); !errors.Is(err, platform.ErrNotSent) {
 		t.Error("it counts as sent")
 	}
 
@@ -66,7 +66,7 @@ func TestInputIsNeverSentTwice(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	wantInDoubt(err)
-	must(t, d.Type(ctx, w, "z"))
+	desktest.Must(t, d.Type(ctx, w, "z"))
 	xev.want(t, "+a -a +b -b +z -z")
 }
 
@@ -78,12 +78,12 @@ func TestASilentLineIsRedialledAndADeadOneGivenUp(t *testing.T) {
 	w := windowOf(t, d)
 
 	line.mute()
-	must(t, d.Sync(t.Context(), w))
+	desktest.Must(t, d.Sync(t.Context(), w))
 
 	line.close()
 	line.cut(0)
 	err := d.Press(t.Context(), w, platform.Chord{"a"})
-	if wantFault(t, err, fault.Desktop, "is gone", "no input was sent", "refused"); !errors.Is(err, platform.ErrNotSent) {
+	if desktest.WantFault(t, err, fault.Desktop, "is gone", "no input was sent", "refused"); !errors.Is(err, platform.ErrNotSent) {
 		t.Error("it counts as sent")
 	}
 }

@@ -23,7 +23,7 @@ func wantSamePixels(t *testing.T, d platform.Desktop, server *desktest.VNC) {
 		screen, pixelBytes, stride := image.Rect(0, 0, field(4), field(5)), field(11)/8, field(12)
 		bgr := dump[len(dump)-stride*screen.Dy():]
 		got, err := d.Capture(t.Context(), screen)
-		must(t, err)
+		desktest.Must(t, err)
 		for y := range screen.Dy() {
 			for x := range screen.Dx() {
 				if p := bgr[y*stride+pixelBytes*x:]; got.RGBAAt(x, y) != (color.RGBA{p[2], p[1], p[0], 0xff}) {
@@ -49,8 +49,8 @@ func TestTheScreenIsOneWindowWithTheServersPixels(t *testing.T) {
 
 	changed := d.NextChange(w)
 	server.Run(t, "xdotool", "getwindowfocus", "windowmove", "--sync", "300", "200") // which is sent as a copy
-	must(t, d.Type(ctx, w, "123"))
-	must(t, d.Move(ctx, image.Pt(900, 600)))
+	desktest.Must(t, d.Type(ctx, w, "123"))
+	desktest.Must(t, d.Move(ctx, image.Pt(900, 600)))
 	wantSamePixels(t, d, server)
 	if !isClosed(changed) {
 		t.Error("no change was seen")
@@ -60,9 +60,9 @@ func TestTheScreenIsOneWindowWithTheServersPixels(t *testing.T) {
 		t.Errorf("got %v, %v", tree, err)
 	}
 	_, err := d.FindApp("Mousepad", "")
-	wantFault(t, err, fault.Unsupported, "on the remote machine")
+	desktest.WantFault(t, err, fault.Unsupported, "on the remote machine")
 	_, err = d.Start(platform.Command{Args: []string{"mousepad"}}, nil)
-	wantFault(t, err, fault.Usage, "on the remote machine")
+	desktest.WantFault(t, err, fault.Usage, "on the remote machine")
 }
 
 func TestResize(t *testing.T) {
@@ -70,15 +70,15 @@ func TestResize(t *testing.T) {
 	ctx, server := t.Context(), desktest.StartVNC(t)
 	d, xev := server.Open(t), startWitness(t, server)
 	before := windowOf(t, d)
-	must(t, d.Move(ctx, image.Pt(700, 500))) // a pointer that a resize pushes aside is painted into the picture
+	desktest.Must(t, d.Move(ctx, image.Pt(700, 500))) // a pointer that a resize pushes aside is painted into the picture
 	for _, size := range []string{"800x600", "1600x1200"} {
 		server.Run(t, "xrandr", "-s", size)
 		wantSamePixels(t, d, server)
 	}
 	err := d.Click(ctx, before, image.Pt(100, 100), platform.Left, 1)
-	if wantFault(t, err, fault.StaleScreenshot, "1600x1200"); !errors.Is(err, platform.ErrNotSent) {
+	if desktest.WantFault(t, err, fault.StaleScreenshot, "1600x1200"); !errors.Is(err, platform.ErrNotSent) {
 		t.Error("it counts as sent")
 	}
-	must(t, d.Click(ctx, windowOf(t, d), image.Pt(200, 150), platform.Left, 1))
+	desktest.Must(t, d.Click(ctx, windowOf(t, d), image.Pt(200, 150), platform.Left, 1))
 	xev.want(t, "+1@200,150 -1@200,150")
 }

@@ -40,27 +40,27 @@ func TestTheSeatAndNotesAreSharedBetweenProcesses(t *testing.T) {
 	other.Env = config.Env.With("HOLD_VNC="+server.Address, "PASSWORD="+server.Password)
 	_, _ = other.StdinPipe()
 	output, _ := other.StdoutPipe()
-	must(t, other.Start())
+	desktest.Must(t, other.Start())
 	if said, _ := bufio.NewReader(output).ReadString('\n'); said != "<nil>\n" {
 		t.Fatal(said)
 	}
 
 	d := open(t, config)
 	_, _, err := d.Hold(t.Context(), "this one")
-	wantFault(t, err, fault.Busy, "the other process")
-	must(t, other.Process.Kill())
+	desktest.WantFault(t, err, fault.Busy, "the other process")
+	desktest.Must(t, other.Process.Kill())
 	_ = other.Wait()
 	_, _, err = d.Hold(t.Context(), "this one")
-	must(t, err)
+	desktest.Must(t, err)
 
 	if note, _ := d.Note("word"); string(note) != "hello" {
 		t.Errorf("got the note %q", note)
 	}
-	must(t, d.SetNote("word", nil))
+	desktest.Must(t, d.SetNote("word", nil))
 	if note, err := d.Note("word"); note != nil || err != nil {
 		t.Errorf("got %q, %v", note, err)
 	}
-	wantFault(t, d.SetNote("word", make([]byte, platform.MaxNote+1)), fault.Desktop, "limited")
+	desktest.WantFault(t, d.SetNote("word", make([]byte, platform.MaxNote+1)), fault.Desktop, "limited")
 }
 
 func TestRestingAndStopping(t *testing.T) {
@@ -70,30 +70,30 @@ func TestRestingAndStopping(t *testing.T) {
 	wantEnd := func(held context.Context, code fault.Code) {
 		t.Helper()
 		desktest.Eventually(t, "the hold has ended", func() bool { return held.Err() != nil })
-		wantFault(t, context.Cause(held), code)
+		desktest.WantFault(t, context.Cause(held), code)
 	}
 
 	held, first, err := one.Hold(ctx, "the first")
-	must(t, err)
+	desktest.Must(t, err)
 	first.Rest()
-	must(t, first.Wake())
-	must(t, first.Check(ctx))
+	desktest.Must(t, first.Wake())
+	desktest.Must(t, first.Check(ctx))
 	_, _, err = one.Hold(ctx, "the second")
-	wantFault(t, err, fault.Busy, "the first")
+	desktest.WantFault(t, err, fault.Busy, "the first")
 
 	first.Rest()
 	taken, second, err := other.Hold(ctx, "the second")
-	must(t, err)
+	desktest.Must(t, err)
 	wantEnd(held, fault.Busy)
 	second.Rest()
-	wantFault(t, first.Wake(), fault.Busy, "the second")
+	desktest.WantFault(t, first.Wake(), fault.Busy, "the second")
 
 	if holder, _ := one.Stop(ctx); holder != "the second" {
 		t.Errorf("stopped %q", holder)
 	}
 	wantEnd(taken, fault.Cancelled)
 	second.Release()
-	wantFault(t, second.Check(ctx), fault.Busy, "no longer")
+	desktest.WantFault(t, second.Check(ctx), fault.Busy, "no longer")
 	if holder, _ := one.Stop(ctx); holder != "" {
 		t.Errorf("stopped %q", holder)
 	}

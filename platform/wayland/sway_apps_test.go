@@ -84,7 +84,7 @@ func TestChromium(t *testing.T) {
 			r := newRig(t, 1, floating, config)
 			form := desktest.ServeForm(t)
 			args, err := shellwords.Parse(form.Browser("") + " --no-first-run --password-store=basic")
-			must(t, err)
+			desktest.Must(t, err)
 			r.sway.Start(t, "wl-copy", "--foreground", "kept")
 			r.launch("Order form", args...)
 			const customer = "Zoë 中文 😀🎉!"
@@ -123,12 +123,12 @@ func TestTypesMoreCharactersThanTheKeymapHolds(t *testing.T) {
 func TestHungApp(t *testing.T) {
 	r := newRig(t, 1)
 	w, path := r.edit("hung.txt", "")
-	must(t, syscall.Kill(w.PID, syscall.SIGSTOP))
-	wantFault(t, r.Type(t.Context(), w, "a"), fault.AppHung, "not responding")
+	desktest.Must(t, syscall.Kill(w.PID, syscall.SIGSTOP))
+	desktest.WantFault(t, r.Type(t.Context(), w, "a"), fault.AppHung, "not responding")
 	if tree, err := r.Tree(t.Context(), r.windows()); err != nil || tree.Gap != platform.Hung {
 		t.Errorf("got %q, %v", tree.Gap, err)
 	}
-	must(t, syscall.Kill(w.PID, syscall.SIGCONT))
+	desktest.Must(t, syscall.Kill(w.PID, syscall.SIGCONT))
 	r.element("File")
 	r.write("b")
 	r.wantSaved(path, "b")
@@ -140,7 +140,7 @@ func TestWindowsOfTabsTilesAndOtherWorkspaces(t *testing.T) {
 	r.edit("second.txt", "")
 	for _, layout := range []string{"layout tabbed", "layout stacking", "layout splitv", "border pixel 9", "resize set height 70 px", "fullscreen enable", "move to workspace 7"} {
 		r.run("swaymsg", `[title="first.txt"] `+layout)
-		must(t, r.Activate(t.Context(), first))
+		desktest.Must(t, r.Activate(t.Context(), first))
 		r.write("a")
 		r.click("File", "Save")
 		desktest.Eventually(t, "the file is saved after "+layout, func() bool { return !strings.Contains(r.await("first.txt").Title, "*") })

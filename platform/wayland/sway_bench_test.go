@@ -19,8 +19,8 @@ func BenchmarkSway(b *testing.B) {
 	w := r.await("Mousepad")
 	measure := func(name string, do func() error) {
 		b.Run(name, func(b *testing.B) {
-			for must(b, do()); b.Loop(); {
-				must(b, do())
+			for desktest.Must(b, do()); b.Loop(); {
+				desktest.Must(b, do())
 			}
 		})
 	}

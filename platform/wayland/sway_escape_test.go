@@ -76,14 +76,14 @@ func TestThePersonsOwnBindingOfEscIsKept(t *testing.T) {
 func (r rig) holdEsc() (letGo func()) {
 	r.t.Helper()
 	conn, err := wire.Dial(r.t.Context(), r.Env().Get("WAYLAND_DISPLAY"))
-	must(r.t, err)
+	desktest.Must(r.t, err)
 	keys := keymap.New()
 	keyboard, err := wlr.NewClient(r.t.Context(), conn, keys)
-	must(r.t, err)
+	desktest.Must(r.t, err)
 	r.t.Cleanup(keyboard.Close)
 	strokes := keys.Strokes(platform.Chord{"escape"})
-	must(r.t, keyboard.Keys(r.t.Context(), strokes[:1]))
-	return func() { must(r.t, keyboard.Keys(r.t.Context(), strokes[1:])) }
+	desktest.Must(r.t, keyboard.Keys(r.t.Context(), strokes[:1]))
+	return func() { desktest.Must(r.t, keyboard.Keys(r.t.Context(), strokes[1:])) }
 }
 
 func TestSwayOutlivesAnEscThatIsDownAsTheRunEnds(t *testing.T) {

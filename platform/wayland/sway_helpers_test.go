@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
@@ -16,20 +15,6 @@ import (
 
 // floating puts each window where its own coordinates are not the screen's.
 const floating = `for_window [title=".*(Mousepad|Chromium|Factory|\.txt)$"] floating enable, resize set 900 640, move position 170 90`
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantFault(t *testing.T, err error, code fault.Code, words string) {
-	t.Helper()
-	if fault.CodeOf(err) != code || !strings.Contains(err.Error(), words) {
-		t.Fatalf("got %v (%s), want %s with %q", err, fault.CodeOf(err), code, words)
-	}
-}
 
 // A rig is a sway, and a desktop on it.
 type rig struct {
@@ -53,7 +38,7 @@ func (r rig) run(args ...string) string {
 func (r rig) launch(title string, args ...string) platform.Window {
 	r.t.Helper()
 	process, err := r.Start(platform.Command{Args: args}, nil)
-	must(r.t, err)
+	desktest.Must(r.t, err)
 	r.t.Cleanup(func() {
 		process.Kill()
 		<-process.Done()
@@ -73,7 +58,7 @@ func (r rig) edit(name, text string) (w platform.Window, path string) {
 func (r rig) windows() []platform.Window {
 	r.t.Helper()
 	windows, err := r.Windows(r.t.Context())
-	must(r.t, err)
+	desktest.Must(r.t, err)
 	return windows
 }
 
@@ -95,7 +80,7 @@ func (r rig) element(name string) (found platform.Element) {
 	desktest.Eventually(r.t, name+" shows", func() bool {
 		windows := slices.DeleteFunc(r.windows(), func(w platform.Window) bool { return !w.Active && w.Kind != platform.Popup })
 		tree, err := r.Tree(r.t.Context(), windows)
-		must(r.t, err)
+		desktest.Must(r.t, err)
 		was := found
 		found = platform.Element{}
 		for _, e := range tree.Elements {
@@ -110,7 +95,7 @@ func (r rig) element(name string) (found platform.Element) {
 
 func (r rig) clickAt(at image.Point, button platform.Button) {
 	r.t.Helper()
-	must(r.t, r.Click(r.t.Context(), platform.WindowAt(r.windows(), at), at, button, 1))
+	desktest.Must(r.t, r.Click(r.t.Context(), platform.WindowAt(r.windows(), at), at, button, 1))
 }
 
 func (r rig) click(names ...string) {
@@ -124,14 +109,14 @@ func (r rig) press(chords ...string) {
 	r.t.Helper()
 	for _, keys := range chords {
 		chord, err := platform.ParseChord(keys)
-		must(r.t, err)
-		must(r.t, r.Press(r.t.Context(), r.await(""), chord))
+		desktest.Must(r.t, err)
+		desktest.Must(r.t, r.Press(r.t.Context(), r.await(""), chord))
 	}
 }
 
 func (r rig) write(text string) {
 	r.t.Helper()
-	must(r.t, r.Type(r.t.Context(), r.await(""), text))
+	desktest.Must(r.t, r.Type(r.t.Context(), r.await(""), text))
 }
 
 func (r rig) wantSaved(path, text string) {

@@ -64,7 +64,7 @@ func (r rig) think(program string) *exec.Cmd {
 		close(thinking)
 		<-ctx.Done()
 	}}, "--window=thought.txt", "Think")
-	must(r.t, command.Start())
+	desktest.Must(r.t, command.Start())
 	<-thinking
 	return command
 }
@@ -72,14 +72,14 @@ func (r rig) think(program string) *exec.Cmd {
 func TestSuspendedRunDoesNotKeepEscFromApps(t *testing.T) {
 	r := newRig(t, 1)
 	command := r.think(build(t))
-	must(t, command.Process.Signal(syscall.SIGSTOP))
+	desktest.Must(t, command.Process.Signal(syscall.SIGSTOP))
 	r.press("alt+f")
 	r.element("Save")
 	desktest.Eventually(t, "Esc has closed the menu", func() bool {
 		r.press("escape")
 		return len(r.windows()) == 1
 	})
-	must(t, command.Process.Kill())
+	desktest.Must(t, command.Process.Kill())
 	_ = command.Wait()
 }
 
@@ -92,7 +92,7 @@ func TestKilledRunLeavesNoBinding(t *testing.T) {
 		pids, _ := os.ReadFile(list)
 		janitors = append(janitors, strings.Fields(string(pids))...)
 	}
-	must(t, command.Process.Kill())
+	desktest.Must(t, command.Process.Kill())
 	_ = command.Wait()
 	if len(janitors) != 1 {
 		t.Fatalf("the run has the children %q", janitors)
@@ -109,7 +109,7 @@ func TestKilledRunLeavesNoBinding(t *testing.T) {
 // tap returns the path of a socket that counts who connects to it, and hangs up.
 func tap(t *testing.T, dir, name string, count *atomic.Int32) string {
 	listener, err := net.Listen("unix", filepath.Join(dir, name))
-	must(t, err)
+	desktest.Must(t, err)
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
@@ -129,7 +129,7 @@ var eager = []string{
 // workInPrivate has an app of each toolkit open on a private desktop.
 func workInPrivate(t *testing.T, login platform.Env) {
 	d, err := desktop.Open(t.Context(), desktop.Options{Private: true, Env: login.With(eager...)})
-	must(t, err)
+	desktest.Must(t, err)
 	defer d.Close()
 	for _, entry := range d.Env() {
 		if lower := strings.ToLower(entry); strings.Contains(lower, "wayland") || strings.Contains(lower, "sway") {
@@ -139,7 +139,7 @@ func workInPrivate(t *testing.T, login platform.Env) {
 	desktest.Launch(t, d, "mousepad", "featherpad", desktest.ServeForm(t).Browser(""))
 	desktest.Run(t, d, "sh", "-c", "! wl-paste && ! swaymsg nop && ! foot true")
 	inside, err := desktop.Open(t.Context(), desktop.Options{Env: d.Env()}) // as under `run-task desktop --`
-	must(t, err)
+	desktest.Must(t, err)
 	defer inside.Close()
 	if inside.Name() != d.Name() {
 		t.Errorf("a run inside is on %s", inside.Name())
@@ -178,7 +178,7 @@ func TestWaylandSessionNeverFallsBackToDisplay(t *testing.T) {
 	x11 := desktest.Desktop(t).Env()
 	for _, sign := range []string{"WAYLAND_DISPLAY=wayland-9", "XDG_SESSION_TYPE=wayland"} {
 		_, err := desktop.Open(t.Context(), desktop.Options{Env: x11.With(sign)})
-		wantFault(t, err, fault.Desktop, "cannot open Wayland display")
+		desktest.WantFault(t, err, fault.Desktop, "cannot open Wayland display")
 	}
 }
 
@@ -186,5 +186,5 @@ func TestXWaylandAloneIsRefused(t *testing.T) {
 	t.Parallel()
 	env := desktest.StartSway(t, 1, "xwayland force").Env.With("WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
 	_, err := desktop.Open(t.Context(), desktop.Options{Env: env})
-	wantFault(t, err, fault.Desktop, "is XWayland")
+	desktest.WantFault(t, err, fault.Desktop, "is XWayland")
 }

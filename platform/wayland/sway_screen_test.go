@@ -21,7 +21,7 @@ var red = color.RGBA{R: 255, A: 255}
 // redPart returns the box around all that is red in an area.
 func (r rig) redPart(area image.Rectangle) (box image.Rectangle) {
 	picture, err := r.Capture(r.t.Context(), area)
-	must(r.t, err)
+	desktest.Must(r.t, err)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
 			if picture.RGBAAt(x, y) == red {
@@ -52,9 +52,9 @@ func TestSeveralMonitors(t *testing.T) {
 	if got := r.Bounds(); got != image.Rect(-800, 0, 1280, 1100) {
 		t.Fatalf("the screen is %v", got)
 	}
-	wantFault(t, r.Move(t.Context(), image.Pt(-400, 50)), fault.Usage, "on no monitor")
+	desktest.WantFault(t, r.Move(t.Context(), image.Pt(-400, 50)), fault.Usage, "on no monitor")
 	_, err := desktop.Open(t.Context(), desktop.Options{Env: r.Env(), Monitor: "3"})
-	if wantFault(t, err, fault.Usage, `no monitor "3"`); len(fault.From(err).Evidence) != 2 {
+	if desktest.WantFault(t, err, fault.Usage, `no monitor "3"`); len(fault.From(err).Evidence) != 2 {
 		t.Errorf("the monitors are listed as %q", fault.From(err).Evidence)
 	}
 
@@ -62,7 +62,7 @@ func TestSeveralMonitors(t *testing.T) {
 	if got := r.Bounds(); got != image.Rect(-800, 100, 0, 1100) {
 		t.Fatalf("the monitor is %v", got)
 	}
-	wantFault(t, r.Move(t.Context(), image.Pt(400, 400)), fault.Usage, "outside the screen")
+	desktest.WantFault(t, r.Move(t.Context(), image.Pt(400, 400)), fault.Usage, "outside the screen")
 	r.run("swaymsg", "focus output HEADLESS-2")
 	_, path := r.edit("left.txt", "left")
 	r.click("Edit", "Select All", "Edit", "Convert", "To Uppercase")
@@ -74,15 +74,15 @@ func TestCompositorThatDiesOrHangs(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			r := newRig(t, 1)
 			_, _, err := r.Hold(t.Context(), "a test")
-			must(t, err)
+			desktest.Must(t, err)
 			changed := r.NextChange()
-			must(t, r.sway.Process.Signal(signal))
+			desktest.Must(t, r.sway.Process.Signal(signal))
 			<-changed
 			_, err = r.Capture(t.Context(), r.Bounds())
-			wantFault(t, err, fault.Desktop, words)
+			desktest.WantFault(t, err, fault.Desktop, words)
 			_, err = r.Windows(t.Context())
-			wantFault(t, err, fault.Desktop, words)
-			wantFault(t, r.Move(t.Context(), image.Pt(9, 9)), fault.Desktop, words)
+			desktest.WantFault(t, err, fault.Desktop, words)
+			desktest.WantFault(t, r.Move(t.Context(), image.Pt(9, 9)), fault.Desktop, words)
 		})
 	}
 }
@@ -90,11 +90,11 @@ func TestCompositorThatDiesOrHangs(t *testing.T) {
 // Without its own socket sway is as any other wlroots compositor, and SWAYSOCK may be that of a sway around it.
 func TestOtherWlrootsCompositorIsRefused(t *testing.T) {
 	r := newRig(t, 1)
-	must(t, syscall.Unlink(r.Env().Get("SWAYSOCK")))
+	desktest.Must(t, syscall.Unlink(r.Env().Get("SWAYSOCK")))
 	outer := filepath.Join(r.Env().Get("HOME"), "outer.sock")
 	listener, err := net.Listen("unix", outer)
-	must(t, err)
+	desktest.Must(t, err)
 	defer listener.Close()
 	_, err = desktop.Open(t.Context(), desktop.Options{Env: r.Env().With("SWAYSOCK=" + outer)})
-	wantFault(t, err, fault.Desktop, "does not say where its windows are")
+	desktest.WantFault(t, err, fault.Desktop, "does not say where its windows are")
 }

@@ -20,31 +20,31 @@ import (
 func (r rig) hold() (context.Context, platform.Hold) {
 	r.t.Helper()
 	ctx, hold, err := r.Hold(r.t.Context(), "a test")
-	must(r.t, err)
+	desktest.Must(r.t, err)
 	return ctx, hold
 }
 
 func wantStopped(ctx context.Context, t *testing.T, means string) {
 	t.Helper()
 	desktest.Eventually(t, "the run is stopped", func() bool { return ctx.Err() != nil })
-	wantFault(t, context.Cause(ctx), fault.Cancelled, means)
+	desktest.WantFault(t, context.Cause(ctx), fault.Cancelled, means)
 }
 
 func TestRunGivesWayAndStopsInTheCorner(t *testing.T) {
 	r := newRig(t, 1)
 	person := r.person()
 	held, hold := r.hold()
-	must(t, r.Move(held, image.Point{}))
-	must(t, r.Move(held, image.Pt(50, 50)))
+	desktest.Must(t, r.Move(held, image.Point{}))
+	desktest.Must(t, r.Move(held, image.Pt(50, 50)))
 	if held.Err() != nil || hold.InUse() {
 		t.Fatal("our own pointer passed for the person's")
 	}
 	desktest.Eventually(t, "the person is noticed", func() bool {
-		must(t, person.Move(t.Context(), image.Pt(300, 300)))
+		desktest.Must(t, person.Move(t.Context(), image.Pt(300, 300)))
 		return hold.InUse()
 	})
-	must(t, hold.AwaitIdle(held))
-	must(t, person.Move(t.Context(), image.Point{}))
+	desktest.Must(t, hold.AwaitIdle(held))
+	desktest.Must(t, person.Move(t.Context(), image.Point{}))
 	wantStopped(held, t, "corner")
 }
 
@@ -54,7 +54,7 @@ func TestBorderShowsButIsInNoCaptureAndTakesNoClicks(t *testing.T) {
 	onlooker, orange := r.person(), color.RGBA{0xe8, 0x59, 0x0c, 0xff}
 	edges := func(of rig) (count int) {
 		picture, err := of.Capture(t.Context(), r.Bounds())
-		must(t, err)
+		desktest.Must(t, err)
 		for _, at := range []image.Point{{2, 400}, {1277, 400}, {600, 2}, {600, 797}} {
 			if picture.RGBAAt(at.X, at.Y) == orange {
 				count++
@@ -84,7 +84,7 @@ func TestNoClickGoesToWhatCoversAWindow(t *testing.T) {
 	r.run("swaymsg", "move absolute position 0 0")
 	w, at := r.await("under.txt"), centre(r.redPart(r.Bounds())).Add(image.Pt(200, 0))
 	for _, err := range []error{r.Click(t.Context(), w, at, platform.Left, 1), r.Scroll(t.Context(), w, at, image.Pt(0, 1)), r.Drag(t.Context(), w, at, centre(w.Bounds))} {
-		if wantFault(t, err, fault.StaleScreenshot, "a notification, a panel"); !errors.Is(err, platform.ErrNotSent) {
+		if desktest.WantFault(t, err, fault.StaleScreenshot, "a notification, a panel"); !errors.Is(err, platform.ErrNotSent) {
 			t.Errorf("%v may have been sent", err)
 		}
 	}
@@ -104,11 +104,11 @@ func TestLockedScreenGetsNoInput(t *testing.T) {
 		hold.Check(t.Context()), r.Activate(t.Context(), w), r.Type(t.Context(), w, "secret"),
 		r.Press(t.Context(), w, platform.Chord{"x"}), r.Click(t.Context(), w, centre(w.Bounds), platform.Left, 1),
 	} {
-		wantFault(t, err, fault.ScreenLocked, "locked")
+		desktest.WantFault(t, err, fault.ScreenLocked, "locked")
 	}
-	must(t, locker.Signal(syscall.SIGUSR1)) // which unlocks
+	desktest.Must(t, locker.Signal(syscall.SIGUSR1)) // which unlocks
 	desktest.Eventually(t, "the screen is unlocked", func() bool { return hold.Check(t.Context()) == nil })
-	must(t, r.Activate(t.Context(), w))
+	desktest.Must(t, r.Activate(t.Context(), w))
 	r.write("open")
 	r.wantSaved(path, "open")
 }
@@ -117,7 +117,7 @@ func TestNoKeyGoesToABindingMode(t *testing.T) {
 	r := newRig(t, 1, "mode system bindsym e exit")
 	w, path := r.edit("mode.txt", "")
 	r.run("swaymsg", "mode system")
-	wantFault(t, r.Type(t.Context(), w, "the"), fault.FocusFailed, `mode "system"`)
+	desktest.WantFault(t, r.Type(t.Context(), w, "the"), fault.FocusFailed, `mode "system"`)
 	r.run("swaymsg", "mode default")
 	r.write("the")
 	r.wantSaved(path, "the")
@@ -135,7 +135,7 @@ func TestClipboardIsPutBackAndOutlivesUs(t *testing.T) {
 	r.hold()
 	r.press("ctrl+a", "ctrl+c")
 	desktest.Eventually(t, "the run has copied", holds("the run's"))
-	must(t, r.Close())
+	desktest.Must(t, r.Close())
 	desktest.Eventually(t, "the clipboard is back", holds("the person's é"))
 }
 
@@ -144,7 +144,7 @@ func TestLaunchedAppGetsAKeymapAfterAnotherRunHasLeft(t *testing.T) {
 	r.edit("keys.txt", "")
 	other := r.person()
 	other.write("theirs was the last keyboard")
-	must(t, other.Close())
+	desktest.Must(t, other.Close())
 	desktest.Eventually(t, "it has left", func() bool { return strings.Count(r.run("swaymsg", "-rt", "get_inputs"), `"type": "keyboard"`) == 1 })
 	log := desktest.File(t, "log", "")
 	r.launch("Witness", "sh", "-c", `WAYLAND_DEBUG=1 exec foot --title=Witness sleep 600 2>"$0"`, log)
@@ -162,8 +162,8 @@ func TestLockedScreenGetsNoInputForAWindowThatOpensBehindIt(t *testing.T) {
 	r.sway.Start(t, "mousepad", "--disable-server")
 	desktest.Eventually(t, "the window has opened", func() bool { return len(r.windows()) == 2 })
 	for _, w := range r.windows() {
-		wantFault(t, r.Type(t.Context(), w, "secret"), fault.ScreenLocked, "locked")
-		wantFault(t, r.Click(t.Context(), w, centre(w.Bounds), platform.Left, 1), fault.ScreenLocked, "locked")
+		desktest.WantFault(t, r.Type(t.Context(), w, "secret"), fault.ScreenLocked, "locked")
+		desktest.WantFault(t, r.Click(t.Context(), w, centre(w.Bounds), platform.Left, 1), fault.ScreenLocked, "locked")
 	}
 }
 

@@ -11,16 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/windows"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
@@ -44,14 +38,14 @@ func openDesktop(t *testing.T) *windows.Desktop {
 	t.Helper()
 	program(t, "testapp")
 	d, err := windows.Open(t.Context(), windows.Config{Env: os.Environ()})
-	must(t, err)
+	desktest.Must(t, err)
 	t.Cleanup(func() { d.Close() })
 	return d
 }
 
 func findWindow(t *testing.T, d platform.Desktop, title string) (platform.Window, bool) {
 	stack, err := d.Windows(t.Context())
-	must(t, err)
+	desktest.Must(t, err)
 	if i := slices.IndexFunc(stack, func(w platform.Window) bool { return strings.Contains(w.Title, title) }); i >= 0 {
 		return stack[i], true
 	}
@@ -67,7 +61,7 @@ func awaitWindow(t *testing.T, d platform.Desktop, title string) (w platform.Win
 func start(t *testing.T, d platform.Desktop, args ...string) {
 	t.Helper()
 	process, err := d.Start(platform.Command{Args: args}, nil)
-	must(t, err)
+	desktest.Must(t, err)
 	t.Cleanup(func() { process.Kill(); <-process.Done() })
 }
 
@@ -82,11 +76,11 @@ type app struct {
 func openApp(t *testing.T, text string) *app {
 	t.Helper()
 	a := &app{Desktop: openDesktop(t), t: t, path: filepath.Join(t.TempDir(), t.Name()+".txt")}
-	must(t, os.WriteFile(a.path, []byte(text), 0o600))
+	desktest.Must(t, os.WriteFile(a.path, []byte(text), 0o600))
 	start(t, a, program(t, "testapp"), a.path)
 	a.window = awaitWindow(t, a, t.Name())
 	a.find(a.window, "Save")
-	must(t, a.Activate(t.Context(), a.window))
+	desktest.Must(t, a.Activate(t.Context(), a.window))
 	return a
 }
 
@@ -95,7 +89,7 @@ func (a *app) find(w platform.Window, name string) (found platform.Element) {
 	eventually(a.t, name+" was in the tree", func() bool {
 		w, _ = findWindow(a.t, a, w.Title)
 		tree, err := a.Tree(a.t.Context(), []platform.Window{w})
-		must(a.t, err)
+		desktest.Must(a.t, err)
 		i := slices.IndexFunc(tree.Elements, func(e platform.Element) bool { return e.Name == name })
 		if i >= 0 {
 			found = tree.Elements[i]
@@ -108,7 +102,7 @@ func (a *app) find(w platform.Window, name string) (found platform.Element) {
 func (a *app) click(w platform.Window, name string) {
 	a.t.Helper()
 	bounds := a.find(w, name).Bounds
-	must(a.t, a.Click(a.t.Context(), w, bounds.Min.Add(bounds.Max).Div(2), platform.Left, 1))
+	desktest.Must(a.t, a.Click(a.t.Context(), w, bounds.Min.Add(bounds.Max).Div(2), platform.Left, 1))
 }
 
 func (a *app) awaitLog(want string) {
@@ -120,7 +114,7 @@ func (a *app) press(chords ...string) {
 	a.t.Helper()
 	for _, written := range chords {
 		chord, err := platform.ParseChord(written)
-		must(a.t, err)
-		must(a.t, a.Press(a.t.Context(), a.window, chord))
+		desktest.Must(a.t, err)
+		desktest.Must(a.t, a.Press(a.t.Context(), a.window, chord))
 	}
 }

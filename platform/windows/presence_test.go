@@ -15,6 +15,7 @@ import (
 	"github.com/lxn/win"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/windows/internal/overlay"
 	"github.com/runtask/runtask/platform/windows/internal/win32"
@@ -26,7 +27,7 @@ const person win32.Sender = 0
 func send(t *testing.T, events ...win32.Input) {
 	t.Helper()
 	_, err := win32.Send(events...)
-	must(t, err)
+	desktest.Must(t, err)
 }
 
 func personMoves(t *testing.T, to image.Point) {
@@ -36,7 +37,7 @@ func personMoves(t *testing.T, to image.Point) {
 func hold(t *testing.T, d platform.Desktop) (context.Context, platform.Hold) {
 	t.Helper()
 	ctx, h, err := d.Hold(t.Context(), t.Name())
-	must(t, err)
+	desktest.Must(t, err)
 	t.Cleanup(h.Release)
 	return ctx, h
 }
@@ -49,8 +50,8 @@ func TestThePersonStopsARunAndWeDoNot(t *testing.T) {
 	} {
 		ctx, h := hold(t, a)
 		a.press("escape")
-		must(t, a.Move(ctx, image.Point{}))
-		must(t, a.Move(ctx, image.Pt(300, 300)))
+		desktest.Must(t, a.Move(ctx, image.Point{}))
+		desktest.Must(t, a.Move(ctx, image.Pt(300, 300)))
 		stop()
 		eventually(t, "the run stopped", func() bool { return ctx.Err() != nil })
 		if cause := context.Cause(ctx); fault.CodeOf(cause) != fault.Cancelled || !strings.Contains(cause.Error(), means) {
@@ -65,7 +66,7 @@ func TestInputGivesWayToThePerson(t *testing.T) {
 	ctx, h := hold(t, a)
 	personMoves(t, image.Pt(400, 400))
 	eventually(t, "their move was noticed", h.InUse)
-	must(t, h.AwaitIdle(ctx))
+	desktest.Must(t, h.AwaitIdle(ctx))
 	painted := a.NextChange(a.window)
 	go func() {
 		<-painted
@@ -87,12 +88,12 @@ func TestTheBorderShowsButNotToUs(t *testing.T) {
 	eventually(t, "the border showed", isDrawn)
 
 	picture, err := a.Capture(ctx, a.Bounds())
-	must(t, err)
+	desktest.Must(t, err)
 	if slices.Contains(unsafe.Slice((*color.RGBA)(unsafe.Pointer(&picture.Pix[0])), len(picture.Pix)/4), orange) {
 		t.Error("the border is in our capture")
 	}
 	stack, err := a.Windows(ctx)
-	must(t, err)
+	desktest.Must(t, err)
 	if slices.ContainsFunc(stack, func(w platform.Window) bool { return win32.Window(w.ID).Class() == overlay.Class }) {
 		t.Error("the border is listed")
 	}

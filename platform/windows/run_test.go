@@ -68,24 +68,24 @@ func (u *user) wantSaved() {
 		u.t.Errorf("the file holds %q", saved)
 	}
 	end(u.t, u.app())
-	must(u.t, os.Remove(u.file))
+	desktest.Must(u.t, os.Remove(u.file))
 }
 
 func (u *user) app() (pid int) { return awaitWindow(u.t, openDesktop(u.t), "my notes.txt").PID }
 
 func end(t *testing.T, pid int) {
 	process, err := os.FindProcess(pid)
-	must(t, err)
-	must(t, process.Kill())
+	desktest.Must(t, err)
+	desktest.Must(t, process.Kill())
 	_, _ = process.Wait()
 }
 
 func parentOf(t *testing.T, pid int) int {
 	process, err := system.OpenProcess(system.PROCESS_QUERY_INFORMATION, false, uint32(pid))
-	must(t, err)
+	desktest.Must(t, err)
 	var info system.PROCESS_BASIC_INFORMATION
-	must(t, system.NtQueryInformationProcess(process, system.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil))
-	must(t, system.CloseHandle(process))
+	desktest.Must(t, system.NtQueryInformationProcess(process, system.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil))
+	desktest.Must(t, system.CloseHandle(process))
 	return int(info.InheritedFromUniqueProcessId)
 }
 
@@ -111,7 +111,7 @@ func TestAGoalSavesThroughNotepadsDialog(t *testing.T) {
 	u := newUser(t)
 	goal := filepath.Join(t.TempDir(), "save.yaml")
 	steps := "name: Save\nlaunch: notepad\nsteps:\n- type: new words\n- press: ctrl+s\n- save_as: '" + u.file + "'\n"
-	must(t, os.WriteFile(goal, []byte(steps+"expect:\n- window: my notes.txt\n"), 0o600))
+	desktest.Must(t, os.WriteFile(goal, []byte(steps+"expect:\n- window: my notes.txt\n"), 0o600))
 	u.run("goal", goal)
 	end(t, u.app())
 	if saved, _ := os.ReadFile(u.file); string(saved) != "new words" {

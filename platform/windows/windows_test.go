@@ -34,7 +34,7 @@ func TestAnAppWithItsOwnProviderConforms(t *testing.T) {
 
 func TestTheDesktopChecksItself(t *testing.T) {
 	a := openApp(t, "")
-	must(t, errors.Join(a.CheckAccessibility(t.Context()), a.CheckInput(t.Context())))
+	desktest.Must(t, errors.Join(a.CheckAccessibility(t.Context()), a.CheckInput(t.Context())))
 }
 
 func TestThereIsNoPrivateDesktop(t *testing.T) {
@@ -88,7 +88,7 @@ func TestAnOptionOfAClosedDropdownIsChosen(t *testing.T) {
 	if err != nil || len(options) != 3 {
 		t.Fatal(options, err)
 	}
-	must(t, a.Choose(t.Context(), options[1]))
+	desktest.Must(t, a.Choose(t.Context(), options[1]))
 	a.awaitLog("Größer\n")
 }
 
@@ -141,7 +141,7 @@ func TestNothingIsSentWhileAnotherDesktopHasTheInput(t *testing.T) {
 	if fault.CodeOf(err) != fault.ScreenLocked {
 		t.Errorf("a move gave %v", err)
 	}
-	must(t, d.Move(t.Context(), image.Pt(50, 50)))
+	desktest.Must(t, d.Move(t.Context(), image.Pt(50, 50)))
 }
 
 func TestAConsoleIsOffLimits(t *testing.T) {
@@ -156,8 +156,8 @@ func TestAMinimisedWindowIsBroughtBack(t *testing.T) {
 	a := openApp(t, "")
 	win.PostMessage(win.HWND(a.window.ID), win.WM_SYSCOMMAND, win.SC_MINIMIZE, 0)
 	eventually(t, "it was hidden", func() bool { return awaitWindow(t, a, t.Name()).Hidden })
-	must(t, a.Activate(t.Context(), a.window))
-	must(t, a.Type(t.Context(), a.window, "back"))
+	desktest.Must(t, a.Activate(t.Context(), a.window))
+	desktest.Must(t, a.Type(t.Context(), a.window, "back"))
 	a.press("ctrl+s")
 	eventually(t, "it saved", func() bool { saved, _ := os.ReadFile(a.path); return string(saved) == "back" })
 }

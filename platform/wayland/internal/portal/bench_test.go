@@ -22,7 +22,7 @@ func BenchmarkGNOME(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				must(b, do())
+				desktest.Must(b, do())
 			}
 		})
 	}

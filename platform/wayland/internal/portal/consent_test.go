@@ -34,23 +34,9 @@ func capture(t *testing.T, d platform.Screen) error {
 func hold(t *testing.T, d platform.Seat) (context.Context, platform.Hold) {
 	t.Helper()
 	ctx, h, err := d.Hold(t.Context(), "a test")
-	must(t, err)
+	desktest.Must(t, err)
 	t.Cleanup(h.Release)
 	return ctx, h
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantFault(t *testing.T, err error, code fault.Code, words string) {
-	t.Helper()
-	if f := fault.From(err); f == nil || f.Code != code || !strings.Contains(f.Message+" "+f.Hint, words) {
-		t.Errorf("got %#v, want %s with %q", f, code, words)
-	}
 }
 
 func exists(path string) bool {
@@ -63,13 +49,13 @@ func TestConsentIsAskedOnceWhenPixelsAreNeeded(t *testing.T) {
 	d, closeIt := p.open(t)
 	ctx, h := hold(t, d)
 	p.wantDialogs(t, 0)
-	must(t, capture(t, d))
+	desktest.Must(t, capture(t, d))
 	p.end(t, "/anothers")
-	must(t, h.Check(ctx)) // which waits for the bus
-	must(t, errors.Join(capture(t, d), ctx.Err()))
+	desktest.Must(t, h.Check(ctx)) // which waits for the bus
+	desktest.Must(t, errors.Join(capture(t, d), ctx.Err()))
 	p.wantDialogs(t, 1)
 	_, err := d.Capture(t.Context(), image.Rect(0, 0, 5, 5))
-	wantFault(t, err, fault.Desktop, "no monitor that was shared")
+	desktest.WantFault(t, err, fault.Desktop, "no monitor that was shared")
 	p.with(func() {
 		if _, isAsked := p.asked["persist_mode"]; isAsked || exists(p.tokenFile()) {
 			t.Error("a portal of version 1 was asked to remember")
@@ -89,7 +75,7 @@ func TestTheRestoreTokenIsPrivateAndServesOnce(t *testing.T) {
 	session := func(wantToken string, wantDialogs int) {
 		t.Helper()
 		s, err := xdp.Start(t.Context(), p.config(time.Minute))
-		must(t, err)
+		desktest.Must(t, err)
 		s.Close()
 		desktest.WantFile(t, p.tokenFile(), wantToken+"\n")
 		p.wantDialogs(t, wantDialogs)
@@ -114,12 +100,12 @@ func TestNoIsFinalWithinARun(t *testing.T) {
 		p := startPortal(t, 2, answer)
 		d, _ := p.open(t)
 		_, first := hold(t, d)
-		wantFault(t, capture(t, d), fault.Desktop, words)
-		wantFault(t, capture(t, d), fault.Desktop, words)
+		desktest.WantFault(t, capture(t, d), fault.Desktop, words)
+		desktest.WantFault(t, capture(t, d), fault.Desktop, words)
 		p.wantDialogs(t, 1)
 		first.Release()
 		hold(t, d)
-		wantFault(t, capture(t, d), fault.Desktop, words)
+		desktest.WantFault(t, capture(t, d), fault.Desktop, words)
 		p.wantDialogs(t, 2)
 	}
 }
@@ -127,18 +113,18 @@ func TestNoIsFinalWithinARun(t *testing.T) {
 func TestAnUnansweredDialogIsGivenUp(t *testing.T) {
 	p := startPortal(t, 2, ignoresIt)
 	_, err := xdp.Start(t.Context(), p.config(100*time.Millisecond))
-	wantFault(t, err, fault.Desktop, "nobody answered the desktop's dialog about remote control within 100ms")
+	desktest.WantFault(t, err, fault.Desktop, "nobody answered the desktop's dialog about remote control within 100ms")
 }
 
 func TestEndingTheSharingStopsTheRunAndForgetsTheAnswer(t *testing.T) {
 	p := startPortal(t, 2, allows)
 	d, _ := p.open(t)
 	ctx, _ := hold(t, d)
-	must(t, capture(t, d))
+	desktest.Must(t, capture(t, d))
 	p.end(t, "/session")
 	desktest.Eventually(t, "the run has stopped", func() bool { return ctx.Err() != nil && capture(t, d) != nil })
-	wantFault(t, context.Cause(ctx), fault.Cancelled, "ends screen sharing")
-	wantFault(t, capture(t, d), fault.Cancelled, "ends screen sharing")
+	desktest.WantFault(t, context.Cause(ctx), fault.Cancelled, "ends screen sharing")
+	desktest.WantFault(t, capture(t, d), fault.Cancelled, "ends screen sharing")
 	if p.wantDialogs(t, 1); exists(p.tokenFile()) {
 		t.Error("the next run would not ask")
 	}
@@ -148,13 +134,13 @@ func TestTheLockScreenEndsTheSharingButNotTheConsent(t *testing.T) {
 	p := startPortal(t, 2, allows)
 	d, _ := p.open(t)
 	ctx, h := hold(t, d)
-	must(t, capture(t, d))
+	desktest.Must(t, capture(t, d))
 	p.with(func() { p.isLocked = true })
 	p.end(t, "/session")
 	desktest.Eventually(t, "captures fail", func() bool { return fault.CodeOf(capture(t, d)) == fault.ScreenLocked })
-	wantFault(t, h.Check(ctx), fault.ScreenLocked, "locked")
+	desktest.WantFault(t, h.Check(ctx), fault.ScreenLocked, "locked")
 	p.with(func() { p.isLocked = false })
-	must(t, capture(t, d))
+	desktest.Must(t, capture(t, d))
 	p.wantDialogs(t, 1)
 }
 
@@ -162,17 +148,17 @@ func TestWhatIsMissingIsNamed(t *testing.T) {
 	p := startPortal(t, 2, allows)
 	d, _ := p.open(t)
 	reader := filepath.Join(p.env.Get("PATH"), "gst-launch-1.0")
-	must(t, os.Remove(reader))
-	wantFault(t, capture(t, d), fault.Desktop, "gstreamer1.0-tools")
+	desktest.Must(t, os.Remove(reader))
+	desktest.WantFault(t, capture(t, d), fault.Desktop, "gstreamer1.0-tools")
 	p.wantDialogs(t, 0)
 
-	must(t, os.WriteFile(reader, []byte("#!/bin/sh\necho 'no element \"pipewiresrc\"' >&2; exit 1\n"), 0o700))
+	desktest.Must(t, os.WriteFile(reader, []byte("#!/bin/sh\necho 'no element \"pipewiresrc\"' >&2; exit 1\n"), 0o700))
 	err := capture(t, d)
-	if wantFault(t, err, fault.Desktop, "gstreamer1.0-pipewire"); err != nil && !strings.Contains(strings.Join(fault.From(err).Evidence, ""), "pipewiresrc") {
+	if desktest.WantFault(t, err, fault.Desktop, "gstreamer1.0-pipewire"); err != nil && !strings.Contains(strings.Join(fault.From(err).Evidence, ""), "pipewiresrc") {
 		t.Errorf("the evidence is %q", fault.From(err).Evidence)
 	}
 
 	_, err = p.bus.ReleaseName("org.freedesktop.portal.Desktop")
-	must(t, err)
-	wantFault(t, capture(t, d), fault.Desktop, "xdg-desktop-portal-gnome")
+	desktest.Must(t, err)
+	desktest.WantFault(t, capture(t, d), fault.Desktop, "xdg-desktop-portal-gnome")
 }

@@ -102,7 +102,7 @@ func (p *fakePortal) tokenFile() string {
 // end tells everyone that a session has ended, as version 1.16 of the real one does.
 func (p *fakePortal) end(t *testing.T, session dbus.ObjectPath) {
 	t.Helper()
-	must(t, p.bus.Emit(session, "org.freedesktop.portal.Session.Closed", options{}))
+	desktest.Must(t, p.bus.Emit(session, "org.freedesktop.portal.Session.Closed", options{}))
 }
 
 // respond answers before the call has returned, as a quick portal may.

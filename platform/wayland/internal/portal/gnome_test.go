@@ -69,7 +69,7 @@ func awaitText(t *testing.T, d desktop.Desktop, w platform.Window, text string) 
 
 func wantUnsent(t *testing.T, err error, code fault.Code, words string) {
 	t.Helper()
-	if wantFault(t, err, code, words); !errors.Is(err, platform.ErrNotSent) {
+	if desktest.WantFault(t, err, code, words); !errors.Is(err, platform.ErrNotSent) {
 		t.Errorf("input may have been sent: %v", err)
 	}
 }
@@ -83,7 +83,7 @@ func TestTextIsExactUnderEachLayout(t *testing.T) {
 			w, path := edit(t, g, d, "layout.txt")
 			g.Press(t, keyY) // which shows that the layout is on
 			awaitText(t, d, w, onKeyY)
-			must(t, errors.Join(d.Type(ctx, w, text), d.Press(ctx, w, platform.Chord{"ctrl", "s"})))
+			desktest.Must(t, errors.Join(d.Type(ctx, w, text), d.Press(ctx, w, platform.Chord{"ctrl", "s"})))
 			desktest.WantFile(t, path, onKeyY+text)
 		})
 	}
@@ -94,11 +94,11 @@ func TestShiftStaysWithItsKey(t *testing.T) {
 	d, ctx := g.Open(t), t.Context()
 	w, path := edit(t, g, d, "shift.txt")
 	text := strings.Repeat("aB4$/?", 10)
-	must(t, d.Type(ctx, w, text))
+	desktest.Must(t, d.Type(ctx, w, text))
 	for _, key := range text { // by itself a key has no echo to go by
-		must(t, d.Press(ctx, w, platform.Chord{platform.Key(key)}))
+		desktest.Must(t, d.Press(ctx, w, platform.Chord{platform.Key(key)}))
 	}
-	must(t, d.Press(ctx, w, platform.Chord{"ctrl", "s"}))
+	desktest.Must(t, d.Press(ctx, w, platform.Chord{"ctrl", "s"}))
 	desktest.WantFile(t, path, text+text)
 }
 
@@ -108,16 +108,16 @@ func TestWhatCannotBeTypedExactlyIsAnError(t *testing.T) {
 	w, path := edit(t, g, d, "exact.txt")
 	wantUnsent(t, d.Press(ctx, w, platform.Chord{"alt", "é"}), fault.Unsupported, "é")
 
-	must(t, d.Press(ctx, w, platform.Chord{"alt", "f"}))
+	desktest.Must(t, d.Press(ctx, w, platform.Chord{"alt", "f"}))
 	awaitWindow(t, d, "the menu has the keyboard", func(w platform.Window) bool { return w.Active && w.Kind == platform.Popup })
 	wantUnsent(t, d.Type(ctx, w, "né"), fault.Unsupported, "takes only keys")
-	must(t, d.Press(ctx, w, platform.Chord{"escape"}))
+	desktest.Must(t, d.Press(ctx, w, platform.Chord{"escape"}))
 	awaitWindow(t, d, "the menu has closed", func(other platform.Window) bool { return other.Active && other.ID == w.ID })
 
 	g.Press(t, capsLock)
-	wantFault(t, d.Type(ctx, w, "12abc"), fault.Unsupported, "Caps Lock")
+	desktest.WantFault(t, d.Type(ctx, w, "12abc"), fault.Unsupported, "Caps Lock")
 	g.Press(t, capsLock)
-	must(t, d.Press(ctx, w, platform.Chord{"ctrl", "s"}))
+	desktest.Must(t, d.Press(ctx, w, platform.Chord{"ctrl", "s"}))
 	desktest.WantFile(t, path, "12A")
 }
 
@@ -139,7 +139,7 @@ func TestAnAppWithoutATreeGetsNoInput(t *testing.T) {
 	g.Press(t, ctrl, keyS)
 	desktest.WantFile(t, mutePath, " ")
 
-	must(t, errors.Join(d.Activate(ctx, known), d.Type(ctx, known, "back")))
+	desktest.Must(t, errors.Join(d.Activate(ctx, known), d.Type(ctx, known, "back")))
 	awaitText(t, d, known, "back")
 
 	g.Press(t, super)
@@ -156,7 +156,7 @@ func TestWindowsOfOneSizeAreToldApart(t *testing.T) {
 	}
 	desktest.Eventually(t, "all three show", func() bool {
 		newcomer, err := desktop.Open(t.Context(), desktop.Options{Env: g.Env}) // which has not seen them open
-		must(t, err)
+		desktest.Must(t, err)
 		defer newcomer.Close()
 		windows, _ := newcomer.Windows(t.Context())
 		return len(slices.DeleteFunc(windows, func(w platform.Window) bool { return w.Hidden || w.Kind != platform.Normal })) == 3
@@ -164,9 +164,9 @@ func TestWindowsOfOneSizeAreToldApart(t *testing.T) {
 	d, ctx := g.Open(t), t.Context()
 	for name, path := range paths {
 		isIt := func(w platform.Window) bool { return strings.Contains(w.Title, name+".txt") }
-		must(t, d.Activate(ctx, awaitWindow(t, d, name+" is listed", isIt)))
+		desktest.Must(t, d.Activate(ctx, awaitWindow(t, d, name+" is listed", isIt)))
 		w := awaitWindow(t, d, name+" is listed", isIt)
-		must(t, errors.Join(d.Click(ctx, w, w.Bounds.Max.Sub(image.Pt(60, 60)), platform.Left, 1), d.Type(ctx, w, name), d.Press(ctx, w, platform.Chord{"ctrl", "s"})))
+		desktest.Must(t, errors.Join(d.Click(ctx, w, w.Bounds.Max.Sub(image.Pt(60, 60)), platform.Left, 1), d.Type(ctx, w, name), d.Press(ctx, w, platform.Chord{"ctrl", "s"})))
 		desktest.WantFile(t, path, name)
 	}
 }
@@ -174,7 +174,7 @@ func TestWindowsOfOneSizeAreToldApart(t *testing.T) {
 func TestThePersonRefusesAndLaterStops(t *testing.T) {
 	g := desktest.StartGNOME(t, 1)
 	unasked, err := desktop.Open(t.Context(), desktop.Options{Env: g.Env})
-	must(t, err)
+	desktest.Must(t, err)
 	defer unasked.Close()
 	refused := make(chan error)
 	go func() { refused <- unasked.CheckInput(t.Context()) }()
@@ -183,20 +183,20 @@ func TestThePersonRefusesAndLaterStops(t *testing.T) {
 		t.Error("the portal's dialog is not off limits")
 	}
 	g.Answer(t, "Cancel")
-	wantFault(t, <-refused, fault.Desktop, "refused")
+	desktest.WantFault(t, <-refused, fault.Desktop, "refused")
 
 	d := g.Open(t)
 	ctx, _ := hold(t, d)
 	g.StopSharing(t)
 	desktest.Eventually(t, "the run has stopped", func() bool { return ctx.Err() != nil })
-	wantFault(t, context.Cause(ctx), fault.Cancelled, "ends screen sharing")
+	desktest.WantFault(t, context.Cause(ctx), fault.Cancelled, "ends screen sharing")
 	wantUnsent(t, d.Move(t.Context(), image.Pt(9, 99)), fault.Cancelled, "ends screen sharing")
 }
 
 func TestAWholeRunOnGNOME(t *testing.T) {
 	g := desktest.StartGNOME(t, 1)
 	d, err := desktop.Open(t.Context(), desktop.Options{Env: g.Env})
-	must(t, err)
+	desktest.Must(t, err)
 	defer d.Close()
 	const text = "Total 合計 42, café"
 	path := t.TempDir() + "/saved é.txt"
@@ -215,6 +215,6 @@ func TestAWholeRunOnGNOME(t *testing.T) {
 		ended <- err
 	}()
 	g.Allow(t)
-	must(t, <-ended)
+	desktest.Must(t, <-ended)
 	desktest.WantFile(t, path, text)
 }
