@@ -90,11 +90,10 @@ const (
 
 // The values that they take and give.
 const (
-	RangeStart = 0 // TextPatternRangeEndpoint_Start
-	RangeEnd   = 1 // TextPatternRangeEndpoint_End
-	ToggledOn  = 1 // ToggleState_On
-	Expanded   = 1 // ExpandCollapseState_Expanded
-	LeafNode   = 3 // ExpandCollapseState_LeafNode
+	RangeEnd  = 1 // TextPatternRangeEndpoint_End
+	ToggledOn = 1 // ToggleState_On
+	Expanded  = 1 // ExpandCollapseState_Expanded
+	LeafNode  = 3 // ExpandCollapseState_LeafNode
 	// DefaultButton is a bit of LegacyState.
 	DefaultButton = 0x100 // STATE_SYSTEM_DEFAULT
 )
