@@ -14,6 +14,8 @@ import (
 )
 
 // A Desktop is one display and the apps on it. It serves one run at a time.
+//
+// Later versions may add methods to it and to its parts, so a desktop of your own must embed one of ours.
 type Desktop interface {
 	Screen
 	Accessibility

@@ -6,7 +6,9 @@ import "github.com/runtask/runtask/platform"
 // That is twice each side if much in it is tiny, and otherwise 0.
 func (f *Frame) LegibleArea() int {
 	const tinyHeight = 15
-	told := f.Where(func(e *Element) bool { return e.Visible() && (e.Mark > 0 || e.Role == platform.RoleText && e.Name != "") })
+	told := f.Where(func(e *Element) bool {
+		return e.Visible() && (e.Mark > 0 || e.Role == platform.RoleText && e.Name != "")
+	})
 	tiny := 0
 	for _, e := range told {
 		if e.Bounds.Dy() < tinyHeight {

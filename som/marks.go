@@ -91,7 +91,9 @@ func (f *Frame) isCard(outer, inner *Element) bool {
 	if outer.Role != platform.RoleGroup || outer.Bounds.Dy() > tallest || outer.Centre().In(inner.Bounds) {
 		return false
 	}
-	texts := f.Where(func(e *Element) bool { return e.Role == platform.RoleText && e.Name != "" && !e.Control && f.controlAround(e) == outer })
+	texts := f.Where(func(e *Element) bool {
+		return e.Role == platform.RoleText && e.Name != "" && !e.Control && f.controlAround(e) == outer
+	})
 	isLabelled := isTicked(inner) || isField(inner)
 	return len(texts) > 1 || len(texts) == 1 && !isLabelled
 }

@@ -44,7 +44,7 @@ func (f *Frame) nameControls() {
 			e.Name = strings.Join(inner[e], " ")
 		}
 		namedForItsGroup := !isTicked(e) && f.Parent(e) != nil && f.Parent(e).Name == e.Name // as Qt does
-		if label := labelFor(e, labels); label != nil && (e.Name == "" || e.Name == label.Name || namedForItsGroup) {
+		if label := f.labelFor(e, labels); label != nil && (e.Name == "" || e.Name == label.Name || namedForItsGroup) {
 			e.Name, label.spoken = label.Name, true
 		}
 		if e.Name == "" {
@@ -81,17 +81,18 @@ func isField(e *Element) bool {
 }
 
 // labelFor returns the text where a form puts a control's label: after a box to tick, and before or above a field.
-func labelFor(e *Element, labels []*Element) (label *Element) {
+func (f *Frame) labelFor(e *Element, labels []*Element) (label *Element) {
 	const reachAcross, reachUp, longest = 160, 24, 50
 	ticked := isTicked(e)
 	if !ticked && !isField(e) && e.Role != platform.RoleSlider && e.Role != platform.RoleToggle && e.Role != platform.RoleSpinner {
 		return nil
 	}
-	least := reachAcross + reachUp
+	least, column := reachAcross+reachUp, f.columnOf(e)
 	for _, candidate := range labels {
 		box, gap := candidate.Bounds, -1
 		switch {
 		case candidate.Window != e.Window || candidate.Role != platform.RoleText || !ticked && len([]rune(candidate.Name)) > longest:
+		case column != nil && !f.Inside(candidate, column):
 		case SameRow(e, candidate) && ticked:
 			gap = box.Min.X - e.Bounds.Max.X + 2
 		case SameRow(e, candidate) && e.Bounds.Min.X-box.Max.X < reachAcross:
@@ -121,9 +122,8 @@ func SameRow(a, b *Element) bool {
 }
 
 // RowName returns the first text of e's row, within the smallest container that has any.
-// It does not look beyond a column of a web page, where what stands level with e has nothing to do with it.
 func (f *Frame) RowName(e *Element) string {
-	const tallestRow = 100
+	column := f.columnOf(e)
 	for around := f.Parent(e); around != nil; around = f.Parent(around) {
 		var first *Element
 		for i := range f.Elements {
@@ -137,9 +137,20 @@ func (f *Frame) RowName(e *Element) string {
 		if first != nil {
 			return first.Name
 		}
-		if around.Bounds.Dy() > max(tallestRow, 2*e.Bounds.Dy()) && f.PageOf(around) != nil {
+		if around == column {
 			break
 		}
 	}
 	return ""
+}
+
+// columnOf returns the first tall container around an element of a web page, or nil. What stands level with e outside it has nothing to do with e.
+func (f *Frame) columnOf(e *Element) *Element {
+	const tallestRow = 100
+	for around := range f.Outwards(f.Parent(e)) {
+		if around.Bounds.Dy() > max(tallestRow, 2*e.Bounds.Dy()) && f.PageOf(around) != nil {
+			return around
+		}
+	}
+	return nil
 }

@@ -86,7 +86,8 @@ func configuredModel(ctx context.Context) (providers.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := providers.Resolve(ctx, settings.FromEnv(os.Getenv).Over(file).ModelConfig(), os.Getenv)
+	fromEnv := settings.FromEnv(os.Getenv)
+	config, err := providers.Resolve(ctx, fromEnv.Over(file.Under(fromEnv)).ModelConfig(), os.Getenv)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"image"
 	"slices"
 	"strings"
 	"time"
@@ -113,10 +114,9 @@ func (g *Gate) openAndPick(ctx context.Context, t *attempt, wanted string) error
 			return err
 		}
 	}
-	popup, isOpen := t.latest().Popup()
-	over := t.at.Point
-	if isOpen {
-		over = popup.Bounds.Min.Add(popup.Bounds.Max).Div(2)
+	over, isOpen := openedList(t)
+	if !isOpen {
+		over = t.at.Point
 	}
 	for _, direction := range []string{"down", "up"} {
 		for range mostScrolls {
@@ -136,6 +136,20 @@ func (g *Gate) openAndPick(ctx context.Context, t *attempt, wanted string) error
 		}
 	}
 	return noOption(wanted, nil)
+}
+
+// openedList returns the middle of an open list: a popup, or a part of a page that has come into sight and scrolls.
+func openedList(t *attempt) (middle image.Point, isOpen bool) {
+	now := t.latest()
+	if popup, isOpen := now.Popup(); isOpen {
+		return popup.Bounds.Min.Add(popup.Bounds.Max).Div(2), true
+	}
+	for _, list := range now.Where(func(e *som.Element) bool { return e.Visible() && e.IsArea() && e.State.Has(platform.Overflows) }) {
+		if old := counterpart(list, t.before); list.URL == "" && (old == nil || !old.Visible()) {
+			return list.Centre(), true
+		}
+	}
+	return middle, false
 }
 
 // newOption returns an option in sight that belongs to the target, or came into sight since it was opened.

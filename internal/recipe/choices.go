@@ -76,7 +76,7 @@ func (c *compiler) picksControl(d *draft) bool {
 	switch platform.Role(d.Target.Role) {
 	case platform.RoleRadio:
 		return len(c.strangers(d.Target.Name)) == len(words)
-	case platform.RoleLink:
+	case platform.RoleLink, platform.RoleGroup:
 		return ranks(c.wording()) || len(words) >= shortestHeadline
 	case platform.RoleText: // in a picture, a row looks like any other words
 		return d.move.At.IsDrawn() && (ranks(c.wording()) || len(words) >= shortestHeadline || number.MatchString(d.Target.Name))

@@ -130,6 +130,9 @@ func (c *compiler) anchorFor(m *Move, e *som.Element) (action.Target, string, bo
 	if m.Action.Verb == action.Read && isLabel(e) { // its name is what is read
 		return anchorAs(m.Before, e, contentOf(e.Name), c.Text)
 	}
+	if text := namedPartOf(m.Before, e, c.Text); text != nil && m.Action.Verb != action.Read {
+		return anchor(m.Before, text, c.Text)
+	}
 	return anchor(m.Before, e, c.Text)
 }
 

@@ -66,9 +66,9 @@ func (p *Player) wayBehind(f *som.Frame) int {
 func (c Cue) search(f *som.Frame) *Cue {
 	lists := overflowing(f)
 	if len(lists) > 1 {
-		lists = slices.DeleteFunc(lists, func(e *som.Element) bool { return hasRole(e, platform.RoleDocument) })
+		lists = slices.DeleteFunc(lists, func(e *som.Element) bool { return e.URL != "" })
 	}
-	if len(lists) != 1 || c.Target.Near == "" && !isRowItself(c.Target.Role) {
+	if len(lists) != 1 || c.Target.Near == "" && !isRowItself(c.Target.Role) && c.Target.Role != string(platform.RoleText) {
 		return nil
 	}
 	target, follows, ok := anchor(f, lists[0], "")

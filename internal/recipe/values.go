@@ -11,6 +11,8 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/spelling"
+	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
 )
 
 var (
@@ -53,12 +55,22 @@ func (c *compiler) findValues() {
 	var phrases []string
 	for _, d := range c.drafts {
 		phrases = append(phrases, c.phrasesIn(plain(d.entered()))...)
-		if isRowItself(d.Target.Role) && (d.move == nil || !isSheetCell(d.move.Before, d.move.At)) {
+		if isRowItself(d.Target.Role) && (d.move == nil || !isSheetCell(d.move.Before, d.move.At)) || d.isOfCard() {
 			phrases = append(phrases, c.phrasesIn(plain(d.Target.Name))...)
 		}
 		phrases = append(phrases, c.phrasesIn(plain(d.Target.Near))...)
 	}
 	c.addValues(phrases)
+}
+
+// isOfCard reports whether a step goes to a text that stands for the card around it.
+func (d draft) isOfCard() bool {
+	if d.move == nil || d.move.At == nil || d.Target.Role != string(platform.RoleText) {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(d.move.Before.Outwards(d.move.At)), func(e *som.Element) bool {
+		return e.Control && e.Role == platform.RoleGroup && e.Name != plain(d.Target.Name)
+	})
 }
 
 // addValues names each phrase that stands once in a task, and is no part of another value.

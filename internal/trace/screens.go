@@ -18,8 +18,8 @@ const (
 	backlog = 2
 )
 
-// An album encodes screens while the run goes on.
-type album struct {
+// A darkroom encodes screens while the run goes on.
+type darkroom struct {
 	count int
 	last  *som.Frame
 	bytes atomic.Int64
@@ -33,31 +33,31 @@ type numbered struct {
 }
 
 func (w *Writer) openAlbum() {
-	w.album.queue, w.album.done = make(chan numbered, backlog), make(chan error, 1)
+	w.darkroom.queue, w.darkroom.done = make(chan numbered, backlog), make(chan error, 1)
 	go func() {
 		var err error
-		for next := range w.album.queue {
+		for next := range w.darkroom.queue {
 			err = cmp.Or(err, w.storeScreen(next.id, next.frame))
 		}
-		w.album.done <- err
+		w.darkroom.done <- err
 	}()
 }
 
 func (w *Writer) closeAlbum() error {
-	close(w.album.queue)
-	return <-w.album.done
+	close(w.darkroom.queue)
+	return <-w.darkroom.done
 }
 
 // SaveScreen keeps a picture of a frame, which may be nil, and returns its ID, or 0 if there is none.
 func (w *Writer) SaveScreen(f *som.Frame) int {
-	if w.album.bytes.Load() > maxScreensBytes {
+	if w.darkroom.bytes.Load() > maxScreensBytes {
 		return 0
 	}
 	return w.saveScreen(f)
 }
 
 func (w *Writer) saveScreen(f *som.Frame) int {
-	a := &w.album
+	a := &w.darkroom
 	if f == nil || f.Pixels == nil {
 		return 0
 	}
@@ -73,7 +73,7 @@ func (w *Writer) storeScreen(id int, f *som.Frame) error {
 	if err != nil {
 		return err
 	}
-	w.album.bytes.Add(int64(len(picture.Data)))
+	w.darkroom.bytes.Add(int64(len(picture.Data)))
 	screen := Screen{ID: id, Window: f.Window.Title, Area: BoxOf(picture.Area)}
 	for _, i := range f.Marks {
 		screen.Marks = append(screen.Marks, BoxOf(f.Elements[i].Bounds))

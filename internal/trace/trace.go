@@ -48,7 +48,7 @@ type Writer struct {
 
 	file     *os.File
 	lock     *flock.Flock
-	album    album
+	darkroom darkroom
 	began    time.Time
 	pictures int
 	outputs  []string
@@ -172,9 +172,10 @@ func (w *Writer) redactOutput(path string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, mostKept))
-	return errors.Join(err, os.Remove(path), os.WriteFile(path, []byte(w.secrets.Redact(string(text))), 0o600))
+	err = errors.Join(err, file.Close())
+	_ = os.Remove(path) // Windows refuses while the app has it open, and then it is written over
+	return errors.Join(err, os.WriteFile(path, []byte(w.secrets.Redact(string(text))), 0o600))
 }
 
 func cannotWrite(err error) error { return home.Cannot("write the trace", err) }

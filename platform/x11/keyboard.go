@@ -92,24 +92,27 @@ func (g *gesture) strike(ctx context.Context, w platform.Window, strokes []strok
 	if err := g.Sync(ctx, w); err != nil {
 		return err
 	}
+	cutShort := func(done int, err error) error {
+		if len(strokes) == 1 {
+			return err
+		}
+		return platform.CutShort{Typed: done, Of: len(strokes), Err: err}
+	}
 	for done, pings := 0, g.answersPings(w); done < len(strokes); {
 		burst, borrowed := planBurst(layout, strokes[done:min(len(strokes), done+maxBurst)])
 		if g.config.KeyDelay > 0 || pings && len(borrowed) == 0 {
 			burst, borrowed = planBurst(layout, strokes[done:done+1])
 		}
 		if len(burst) == 0 {
-			return fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key")
+			return cutShort(done, fault.New(fault.Desktop, "cannot type a character that the layout lacks: the keyboard has no spare key"))
 		}
 		if err := g.borrow(ctx, w, layout.spare, borrowed); err != nil {
-			return err
+			return cutShort(done, err)
 		}
 		// A toolkit gives its keys to a modal dialog as soon as it has made one, well before X does.
 		_ = hands.Pause(ctx, time.Until(g.watcher.lastMadeBeside(w).Add(comingUp)))
 		if err := g.send(ctx, hasFocus, func() { g.tapKeys(burst) }); err != nil {
-			if len(strokes) > 1 {
-				err = platform.CutShort{Typed: done, Of: len(strokes), Err: err}
-			}
-			return err
+			return cutShort(done, err)
 		}
 		done += len(burst)
 		more := done < len(strokes)
@@ -117,7 +120,7 @@ func (g *gesture) strike(ctx context.Context, w platform.Window, strokes []strok
 		if len(borrowed) > 0 || more {
 			// Even after a stop, keys must be read before they lose their meaning.
 			if err := g.awaitKeysRead(context.WithoutCancel(ctx), w); err != nil {
-				return err
+				return cutShort(done, err)
 			}
 		}
 		if more && strokes[done-1].movesOn() && (done == 1 || strokes[done-2].movesOn()) {

@@ -3,15 +3,13 @@
 package x11
 
 import (
-	"fmt"
 	"image"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jezek/xgb/randr"
 
-	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform/internal/screens"
 )
 
 // Bounds implements [platform.Screen].
@@ -23,11 +21,11 @@ func (d *Desktop) wholeScreen() image.Rectangle {
 
 // screens returns the whole screen, and then each monitor.
 func (d *Desktop) screens() []image.Rectangle {
-	screens := []image.Rectangle{d.wholeScreen()}
+	all := []image.Rectangle{d.wholeScreen()}
 	for _, m := range d.monitors() {
-		screens = append(screens, rect(m.X, m.Y, m.Width, m.Height))
+		all = append(all, rect(m.X, m.Y, m.Width, m.Height))
 	}
-	return screens
+	return all
 }
 
 func (d *Desktop) monitors() []randr.MonitorInfo {
@@ -51,13 +49,9 @@ func (d *Desktop) findMonitor(wanted string) (image.Rectangle, error) {
 	if wanted == "" {
 		return d.wholeScreen(), nil
 	}
-	missing := fault.New(fault.Usage, "no monitor %q", wanted).WithHint("give --monitor a number or a name")
-	for i, m := range d.monitors() {
-		name, bounds := d.atomName(m.Name), rect(m.X, m.Y, m.Width, m.Height)
-		if wanted == name || wanted == strconv.Itoa(i+1) {
-			return bounds, nil
-		}
-		missing = missing.WithEvidence(fmt.Sprintf("%d: %s, %dx%d at %d,%d", i+1, name, m.Width, m.Height, m.X, m.Y))
+	var layout screens.Layout
+	for _, m := range d.monitors() {
+		layout = append(layout, screens.Monitor{Name: d.atomName(m.Name), Bounds: rect(m.X, m.Y, m.Width, m.Height)})
 	}
-	return image.Rectangle{}, missing
+	return layout.Find(wanted)
 }

@@ -48,7 +48,7 @@ func (c *Client) Submitter(ctx context.Context, field platform.Element) (platfor
 			continue
 		}
 		if button := defaultUnder(ctx, around, 0); button.exists() {
-			return platform.Element{Ref: button.ref(), Role: platform.RoleButton, Name: button.name(ctx), ID: button.id(ctx, button.name(ctx))}, true
+			return platform.Element{Ref: button.ref(), Parent: -1, Role: platform.RoleButton, Name: button.name(ctx), ID: button.id(ctx, button.name(ctx))}, true
 		}
 	}
 	return platform.Element{}, false

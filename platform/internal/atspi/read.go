@@ -69,7 +69,10 @@ func (r *reader) afford(nodes int) bool {
 }
 
 func (r *reader) read(ctx context.Context, n node, depth int) string {
-	if !n.exists() || depth > maxDepth {
+	if depth > maxDepth {
+		r.overflowed.Store(true)
+	}
+	if !n.exists() || r.overflowed.Load() {
 		return ""
 	}
 	f := n.facts(ctx, n.states(ctx))

@@ -2,6 +2,7 @@ package atspi
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ func (c *Client) SetValue(ctx context.Context, e platform.Element, value string)
 			return false // a page's scripts want keys
 		case offered.has("Value"):
 			number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-			return err == nil && n.invoke(ctx, "org.freedesktop.DBus.Properties.Set",
+			return err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) && n.invoke(ctx, "org.freedesktop.DBus.Properties.Set",
 				[]any{"org.a11y.atspi.Value", "CurrentValue", dbus.MakeVariant(number)}) == nil
 		case offered.has("EditableText") && e.State.Has(platform.Editable):
 			return call[bool](ctx, n, "EditableText.SetTextContents", value)
@@ -76,7 +77,10 @@ func (c *Client) Options(ctx context.Context, e platform.Element) ([]platform.El
 	}
 	limited, cancel := context.WithTimeout(ctx, 2*deadline)
 	defer cancel()
-	return optionsUnder(limited, n, 0), ctx.Err()
+	if options := optionsUnder(limited, n, 0); limited.Err() == nil { // a part of the list would pass for the whole
+		return options, nil
+	}
+	return nil, ctx.Err()
 }
 
 func optionsUnder(ctx context.Context, n node, depth int) []platform.Element {
