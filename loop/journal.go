@@ -49,7 +49,7 @@ func (r *run) note(outcome gate.Outcome, cue *recipe.Cue) recipe.Move {
 	}
 	if cue == nil {
 		m.Action.Text, m.Action.Path = r.gate.WithKept(m.Action.Text), r.gate.WithKept(m.Action.Path)
-		m.Picture = pictureOf(outcome)
+		m.Picture, m.IsByEye = pictureOf(outcome), r.isByEye
 	} else {
 		m.Picture = cue.Picture
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/runtask/runtask/action"
@@ -69,6 +70,9 @@ type pursuit struct {
 	// zoom is what the next picture shows enlarged, and wasZoomed is set if the last did so.
 	zoom      image.Rectangle
 	wasZoomed bool
+
+	// isByEye is set if the last plan went by what only the picture shows.
+	isByEye bool
 
 	steps     []reflect.Step // the last ones
 	diagnosis reflect.Diagnosis
@@ -224,6 +228,7 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		plan.Actions[i].Text = r.secrets.Redact(plan.Actions[i].Text)
 	}
 	r.history.note(plan.Note)
+	r.isByEye = strings.Contains(strings.ToLower(plan.Note), "by eye:")
 	r.pictures.hear(plan)
 	return plan, r.trace.Write("plan", plan)
 }

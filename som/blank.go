@@ -44,13 +44,22 @@ func (f *Frame) fillBlanks(ctx context.Context, see Sight) error {
 			}
 			f.blanks = append(f.blanks, blank.Area)
 			for _, e := range found {
-				if !slices.ContainsFunc(told, e.Centre().In) {
+				if !isTold(e.Bounds, told) {
 					f.addDrawn(e, &blank)
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// isTold also knows a drawn line that the tree has as several pieces.
+func isTold(drawn image.Rectangle, told []image.Rectangle) bool {
+	untold := 0
+	for _, part := range subtract(drawn, told) {
+		untold += size(part)
+	}
+	return slices.ContainsFunc(told, drawn.Min.Add(drawn.Max).Div(2).In) || 2*untold < size(drawn)
 }
 
 func (f *Frame) addDrawn(e Element, in *Blank) {

@@ -33,6 +33,7 @@ func (f *Frame) nameControls() {
 	type identity struct {
 		role platform.Role
 		name string
+		id   string // which stands for a missing name
 	}
 	namesakes := map[identity][]*Element{}
 	for i := range f.Elements {
@@ -50,11 +51,15 @@ func (f *Frame) nameControls() {
 		if e.Name == "" {
 			e.Name = f.wrapperName(e)
 		}
-		namesakes[identity{e.Role, e.Name}] = append(namesakes[identity{e.Role, e.Name}], e)
+		key := identity{role: e.Role, name: e.Name}
+		if e.Name == "" {
+			key.id = e.ID
+		}
+		namesakes[key] = append(namesakes[key], e)
 	}
 	for _, group := range namesakes {
 		for _, e := range group {
-			if len(group) > 1 {
+			if len(group) > 1 && e.Role != platform.RoleDocument {
 				e.Near = f.RowName(e)
 			}
 		}
@@ -93,11 +98,15 @@ func (f *Frame) labelFor(e *Element, labels []*Element) (label *Element) {
 		switch {
 		case candidate.Window != e.Window || candidate.Role != platform.RoleText || !ticked && len([]rune(candidate.Name)) > longest:
 		case column != nil && !f.Inside(candidate, column):
+		case !SameRow(e, candidate) && f.isInCell(candidate) && !f.isInCell(e): // the last row of a table above it
 		case SameRow(e, candidate) && ticked:
 			gap = box.Min.X - e.Bounds.Max.X + 2
 		case SameRow(e, candidate) && e.Bounds.Min.X-box.Max.X < reachAcross:
 			gap = e.Bounds.Min.X - box.Max.X + 2
-		case !ticked && max(box.Min.X-e.Bounds.Min.X, e.Bounds.Min.X-box.Min.X) < reachUp && box.Max.Y <= e.Bounds.Min.Y+2 && !isFollowed(candidate, labels):
+		case !ticked && max(box.Min.X-e.Bounds.Min.X, e.Bounds.Min.X-box.Min.X) < reachUp && box.Max.Y <= e.Bounds.Min.Y+2:
+			if candidate.spoken || isFollowed(candidate, labels) {
+				continue
+			}
 			gap = reachAcross + e.Bounds.Min.Y - box.Max.Y
 		}
 		if gap >= 0 && gap < least {
@@ -105,6 +114,15 @@ func (f *Frame) labelFor(e *Element, labels []*Element) (label *Element) {
 		}
 	}
 	return label
+}
+
+func (f *Frame) isInCell(e *Element) bool {
+	for around := range f.Outwards(e) {
+		if around.Role == platform.RoleCell {
+			return true
+		}
+	}
+	return false
 }
 
 // isFollowed reports whether more text comes right after a label, which is then the label of that.

@@ -4,6 +4,8 @@ import (
 	"hash/maphash"
 	"image"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
@@ -100,9 +102,9 @@ func windowChanges(before, after *som.Frame) []string {
 	return nil
 }
 
-// elementChanges tells of the first few values, ticks and texts that differ.
+// elementChanges tells of the first few values and ticks that differ, and of the first few new texts.
 func elementChanges(before, after *som.Frame) (told []string) {
-	const most = 4
+	var texts []string
 	if before.Window.ID != after.Window.ID {
 		return nil
 	}
@@ -121,20 +123,46 @@ func elementChanges(before, after *som.Frame) (told []string) {
 		if was := old[e.Ref]; was != nil && (e.Control || was.Control) && (!e.IsDrawn() || e.Role != platform.RoleText) {
 			told = append(told, controlChanges(was, e)...)
 		} else if e.Role == platform.RoleText && e.Name != "" && !wasThere(e) {
-			told = append(told, "text "+excerpt.Quote(e.Name, longestQuote)+" shows")
+			texts = append(texts, e.Name)
 		}
 	}
-	if len(told) > most {
-		return append(told[:most], "and more")
-	}
+	told = append(firstFew(told), newTexts(texts)...)
 	if now := after.Focused(); len(told) == 0 && now != nil && (!now.IsButton() || !before.SameTree(after)) && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
 		return []string{"the focus is on " + now.String()}
 	}
 	return told
 }
 
+func firstFew(changes []string) []string {
+	const most = 4
+	if len(changes) > most {
+		return append(changes[:most], "and more")
+	}
+	return changes
+}
+
+// newTexts puts words before bare figures, so that a confirmation is not crowded out by totals.
+func newTexts(texts []string) []string {
+	var words, figures []string
+	for _, text := range texts {
+		switch quoted := excerpt.Quote(text, longestQuote); {
+		case slices.Contains(words, quoted) || slices.Contains(figures, quoted):
+		case strings.ContainsFunc(text, unicode.IsLetter):
+			words = append(words, quoted)
+		case strings.ContainsFunc(text, unicode.IsDigit):
+			figures = append(figures, quoted)
+		}
+	}
+	if len(words)+len(figures) == 0 {
+		return nil
+	}
+	return []string{"new text shows: " + strings.Join(firstFew(append(words, figures...)), ", ")}
+}
+
 func controlChanges(was, e *som.Element) []string {
 	switch {
+	case e.Name == "" && was.ID != e.ID: // an icon's class tells its state
+		return []string{was.String() + " now has id " + excerpt.Quote(e.ID, longestQuote)}
 	case was.Value != e.Value && len(e.Value) > longestQuote:
 		return []string{e.String() + " " + describeEdit([]rune(was.Value), []rune(e.Value))}
 	case was.Value != e.Value:

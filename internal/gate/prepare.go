@@ -200,6 +200,9 @@ func (g *Gate) resolve(ctx context.Context, t *attempt, target *action.Target) (
 // describe rewrites a target so that it would find the same element in another run.
 func (t *attempt) describe(target *action.Target, f *som.Frame, e *som.Element) {
 	*target = action.Target{Role: string(e.Role), Name: e.Name, Near: e.Near}
+	if e.Name == "" {
+		target.ID = e.ID
+	}
 	if slices.Equal(locate.Matching(f, *target), []*som.Element{e}) {
 		return
 	}

@@ -31,11 +31,11 @@ func candidates(f *som.Frame, t action.Target, follows string) []*som.Element {
 	return found
 }
 
-// groupOf returns the heading of the innermost group around e. A long name, or one with digits, is content.
+// groupOf returns the heading of the innermost group around e. A long name, one with digits, or a card's, is content.
 func groupOf(f *som.Frame, e *som.Element) string {
 	const longest = 40
 	for around := range f.Outwards(f.Parent(e)) {
-		if name := around.Name; around.Role == platform.RoleGroup && name != "" && name != e.Name && name != f.WindowOf(e).Title &&
+		if name := around.Name; around.Role == platform.RoleGroup && !around.Control && name != "" && name != e.Name && name != f.WindowOf(e).Title &&
 			len([]rune(name)) <= longest && !strings.ContainsFunc(name, unicode.IsDigit) {
 			return name
 		}

@@ -26,6 +26,9 @@ func (c *compiler) guardChoices() {
 			c.guardRead(i)
 		case d.isByPicture():
 			c.guardPicture(d)
+		case c.isSeenOnly(d):
+			d.Target, c.unsaid = action.Target{}, append(c.unsaid, cellsIn(plain(d.entered()))...)
+			d.Step = d.forModel("it was chosen by what only the picture shows")
 		case c.picksControl(d):
 			c.holdToScreen(i)
 		case c.picksRow(d, i) || c.isRepeated(i):
@@ -64,6 +67,15 @@ func (c *compiler) guardRead(at int) {
 	if !c.used[d.As] && next >= 0 && c.drafts[at+next].Model == "" {
 		d.Same = digestOf(d.move.Kept)
 	}
+}
+
+// isSeenOnly reports whether a step's text or target is one that the model has read off the picture, which no digest of words can guard.
+func (c *compiler) isSeenOnly(d *draft) bool {
+	if text := d.entered(); text != "" {
+		isCount := number.FindString(text) == text && mentionsAny(c.wording(), countingWords)
+		return (d.move.IsByEye || isCount) && len(c.strangers(text)) > 0
+	}
+	return d.move.IsByEye && d.move.At != nil && d.Verb != action.Scroll && (d.Target.Name == "" || len(c.strangers(d.Target.Name)) > 0)
 }
 
 // picksControl reports whether a step goes to one of several alike, which the task has only described.

@@ -19,6 +19,8 @@ type Move struct {
 	Picture *album.Snap
 	// Kept is what a read has found.
 	Kept string
+	// IsByEye is set if the model has said that it went by what only the picture shows.
+	IsByEye bool
 	// WasAwaited is set if the model then waited, or a replay gave up waiting.
 	WasAwaited bool
 	// Cue is set if the move came from a recipe. With no Before, it was skipped as done.

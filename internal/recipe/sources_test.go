@@ -140,3 +140,33 @@ func TestAnswers(t *testing.T) {
 		t.Errorf("a remark was kept:\n%s", recipe.Format(r))
 	}
 }
+
+func TestWhatOnlyThePictureShowedIsTheModels(t *testing.T) {
+	form := func(answer string) *som.Frame {
+		return screen("App", "textbox F="+answer, "button Circle", "button Square", "button Submit")
+	}
+	wantModelStep(t, begin("Enter the number of boxes", form("")).do(action.Type, "F", "8", form("8")).compile(t), `"8"`)
+
+	thanks := screen("App", "text Thanks")
+	seen := begin("Say which figure it is, and submit", form("")).click("Circle", form("chosen")).click("Submit", thanks)
+	if r := seen.compile(t); r.ModelStep() != "" {
+		t.Errorf("with no word of the picture, a step is the model's in\n%s", recipe.Format(r))
+	}
+	seen.Moves[0].IsByEye, seen.Moves[1].IsByEye = true, true
+	r := seen.compile(t)
+	if wantModelStep(t, r, "Circle"); r.Steps[1].Model != "" {
+		t.Errorf("the button that the task names is the model's in\n%s", recipe.Format(r))
+	}
+}
+
+func TestACardIsFoundByTheTextThatTheTaskNames(t *testing.T) {
+	inbox := func(sender, subject string) *som.Frame {
+		f := screen("Mail", "group "+sender+" "+subject, "text "+sender, "text "+subject)
+		f.Elements[2].Parent, f.Elements[3].Parent = 1, 1
+		return f
+	}
+	opened := screen("Mail", "text Reply below")
+	r := begin("Open the message from Ada", inbox("Ada", "Lunch today")).click("Ada Lunch today", opened).compile(t)
+	wantPlay(t, r, "Open the message from Bob", "click Bob; end", inbox("Bob", "Invoice"), opened)
+	wantPlay(t, r, "Open the message from Bob", "drift", inbox("Cy", "Invoice"))
+}

@@ -11,6 +11,7 @@ var (
 	restrictingWords = strings.Fields("only except whose which that than under over above below nur außer sauf 只 除 低于 高于 超过 大于 小于")
 	everyWords       = strings.Fields("all every each alle tous todos все 所有 全部 每")
 	rankingWords     = strings.Fields("first last top bottom next most least best worst 最 第一")
+	countingWords    = []string{"count", "how many", "number of", "wie viele", "combien", "多少", "几"}
 	switchWords      = strings.Fields("on off enable disable activate deactivate show hide 开启 打开 关闭 启用 禁用 显示 隐藏")
 	questionWords    = strings.Fields("what which who whose when where why how whether tell say answer welche wie wer wann quel quelle combien qué cuál 什么 多少 哪 几 谁 吗 告诉 是否")
 	// These count only at the start of a sentence.

@@ -22,13 +22,16 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 		f.interfaces.has("Text") {
 		e.Role = platform.RoleTextbox // a paragraph of a document, or an editable part of a page
 	}
+	if f.takesClicks(n.app.toolkit) {
+		e.State |= platform.Clickable
+	}
 	switch e.Role {
 	case platform.RoleGroup, platform.RoleImage, platform.RoleText, platform.RoleRow:
 		if e.Name == "" && f.childCount == 0 && f.interfaces.has("Text") {
 			e.Name = strings.TrimSpace(n.shownText(ctx, f))
 		}
-		if n.app.toolkit == browser && f.takesClicks(browser) {
-			e.ID = n.markupID(ctx, e.Name)
+		if n.app.toolkit == browser {
+			n.detailFromMarkup(ctx, f, e)
 		}
 	case platform.RoleDocument:
 		if f.role == roleWebDocument {
@@ -45,9 +48,6 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 	}
 	if e.Role == platform.RoleTextbox && f.states.has(stateFocused) && f.interfaces.has("Text") {
 		n.findCaret(ctx, e)
-	}
-	if f.takesClicks(n.app.toolkit) {
-		e.State |= platform.Clickable
 	}
 }
 
@@ -152,14 +152,18 @@ func (n node) shownText(ctx context.Context, f facts) string {
 
 func (n node) id(ctx context.Context, name string) string {
 	if n.app.toolkit == browser {
-		return n.markupID(ctx, name)
+		return idIn(n.attributes(ctx), name)
 	}
 	return property[string](ctx, n, "Accessible", "AccessibleId")
 }
 
+func (n node) attributes(ctx context.Context) map[string]string {
+	return call[map[string]string](ctx, n, "Accessible.GetAttributes")
+}
+
 // attribute returns the first of the named attributes that is set.
 func (n node) attribute(ctx context.Context, names ...string) (value string) {
-	attributes := call[map[string]string](ctx, n, "Accessible.GetAttributes")
+	attributes := n.attributes(ctx)
 	for _, name := range names {
 		value = cmp.Or(value, attributes[name])
 	}

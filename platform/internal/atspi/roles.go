@@ -77,7 +77,7 @@ func (r role) mayBeDisguised(kit toolkit) bool {
 		return true
 	case platform.RoleText:
 		return kit == browser && r != roleStatic
-	case platform.RoleItem, platform.RoleCell, platform.RoleHeader, platform.RoleList, platform.RoleTable, platform.RoleTextbox:
+	case platform.RoleItem, platform.RoleCell, platform.RoleHeader, platform.RoleList, platform.RoleTable:
 		return kit == browser
 	}
 	return false
