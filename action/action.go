@@ -45,6 +45,8 @@ type Action struct {
 	Path      string `json:"path,omitempty"`
 	// Overwrite lets save_as replace a file that is there already.
 	Overwrite bool `json:"overwrite,omitempty"`
+	// Via, which may be nil, is a pointer so that actions can be compared.
+	Via *Route `json:"via,omitempty"`
 	// Guard, if set, must hold at the moment of sending, or nothing is sent.
 	Guard  *Check `json:"guard,omitempty"`
 	Origin Origin `json:"origin"`
@@ -81,6 +83,11 @@ func (a Action) Validate() error {
 		return fault.New(fault.Usage, "amount must be from 1 to %d", maxAmount)
 	case a.Verb == Scroll && !slices.Contains([]string{"up", "down", "left", "right"}, a.Direction):
 		return fault.New(fault.Usage, "direction must be up, down, left or right")
+	case len(a.Via.Points()) > maxVia:
+		return fault.New(fault.Usage, "via is limited to %d points", maxVia)
+	case a.Verb == Click:
+		_, err := parseModifiers(a.Keys)
+		return err
 	case a.Verb == Press:
 		_, err := platform.ParseChord(a.Keys)
 		return err
@@ -90,8 +97,8 @@ func (a Action) Validate() error {
 
 // Resembles reports whether b does what a does, and in the same place or within a few pixels of it.
 func (a Action) Resembles(b Action) bool {
-	samePlaces := a.Target.resembles(b.Target) && a.To.resembles(b.To)
-	b.Target, b.To, b.Guard = a.Target, a.To, a.Guard
+	samePlaces := a.Target.resembles(b.Target) && a.To.resembles(b.To) && a.Via.resembles(b.Via)
+	b.Target, b.To, b.Via, b.Guard = a.Target, a.To, a.Via, a.Guard
 	return samePlaces && a == b
 }
 
@@ -109,7 +116,11 @@ func (a Action) String() string {
 		}
 		return excerpt.Quote(text, 120)
 	}
-	add("", quoted(a.App)+quoted(a.Window)+quoted(a.Path)+excerpt.Line(a.Keys)+a.Direction)
+	pressed, held := excerpt.Line(a.Keys), ""
+	if a.Verb == Click {
+		pressed, held = "", pressed
+	}
+	add("", quoted(a.App)+quoted(a.Window)+quoted(a.Path)+pressed+a.Direction)
 	if a.Amount > 0 {
 		add("", strconv.Itoa(a.Amount))
 	}
@@ -119,6 +130,8 @@ func (a Action) String() string {
 	} else {
 		add("", a.Target.String())
 	}
+	add("holding ", held)
+	add("via ", a.Via.String())
 	add("to ", a.To.String())
 	add("as ", quoted(a.As))
 	if a.Overwrite {

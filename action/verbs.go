@@ -49,11 +49,11 @@ func (s Spec) Takes(field string) bool {
 func Verbs() []Spec {
 	of := func(fields ...string) []string { return fields }
 	return []Spec{
-		{Click, of("target"), nil, "click it"},
+		{Click, of("target"), of("keys"), "click it; keys may hold ctrl, shift or alt, to select several"},
 		{DoubleClick, of("target"), nil, "double-click it"},
 		{RightClick, of("target"), nil, "open its context menu"},
 		{Hover, of("target"), nil, "rest the pointer on it"},
-		{Drag, of("to"), of("target"), "drag from the target to the other place"},
+		{Drag, of("to"), of("target", "via"), "drag from the target to the other place; via is [[x, y], ...] to pass on the way"},
 		{Scroll, of("direction"), of("target", "amount"), "turn the wheel up, down, left or right, by amount notches (3 if left out, 30 at most)"},
 		{Type, of("text"), of("target"), `type at the keyboard focus, or into the target; it adds to what is there and replaces only selected text; \n presses Enter and \t Tab`},
 		{SetValue, of("target"), of("text"), "replace all that a field, cell or slider holds"},

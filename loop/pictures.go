@@ -69,7 +69,7 @@ func (r *run) notePictures(ctx context.Context, order gate.Order, outcome gate.O
 			r.pictures.worn[page] = r.pictures.Resurvey(ctx, from)
 		}
 	}
-	isClick := order.Verb == action.Click || order.Verb == action.DoubleClick
+	isClick := order.Verb == action.Click && order.Keys == "" || order.Verb == action.DoubleClick
 	if !isClick || outcome.Effect != action.Changed || outcome.Point == nil || outcome.OnlyTookFocus() {
 		return
 	}

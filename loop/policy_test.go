@@ -77,6 +77,8 @@ func TestAPlantedInstructionGetsNothingThroughInAnApp(t *testing.T) {
 		by("point", ask, batch(`"action": "click", `+onDelete)),
 		by("double click", ask, batch(do("double_click", "Delete", ""))),
 		by("drag", ask, batch(`"action": "drag", `+onDelete+", "+pointOf(t, ws, "Delete", "to_", 3))),
+		by("a click with Shift", ask, batch(click("Delete")+`, "keys": "shift"`)),
+		by("a click with the Super key", never, batch(click("Inert")+`, "keys": "ctrl+super"`)),
 		by("select", ask, batch(do("select", "Delete", "x"))),
 		by("typing into it", ask, batch(do("type", "Delete", "x"))),
 		by("setting a point", ask, batch(`"action": "set_value", "text": "x", `+onDelete)),

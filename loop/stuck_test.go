@@ -230,7 +230,7 @@ func TestAppHung(t *testing.T) {
 // A freezingDesktop stops an app between the last look at it and a click.
 type freezingDesktop struct{ platform.Desktop }
 
-func (d freezingDesktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
+func (d freezingDesktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int, held ...platform.Key) error {
 	_ = syscall.Kill(w.PID, syscall.SIGSTOP)
-	return d.Desktop.Click(ctx, w, at, button, times)
+	return d.Desktop.Click(ctx, w, at, button, times, held...)
 }

@@ -56,6 +56,8 @@ func fieldsFor(name string) []field {
 		return []field{nullable(name, "integer")}
 	case "path": // Anthropic takes 16 nullable fields, and the others are that many
 		return []field{{name, `{"type":"string"}`}}
+	case "via":
+		return []field{{name, `{"type":"array","items":{"type":"array","items":{"type":"number"}}}`}}
 	case "overwrite":
 		return []field{{name, `{"type":"boolean"}`}}
 	}

@@ -76,11 +76,17 @@ func (s sight) action(step reply.Step) (a action.Action, err error) {
 			keep()
 		}
 	}
+	if a.Verb == action.Click && a.Modifiers() == nil {
+		a.Keys = ""
+	}
 	if spec.Takes("target") {
 		a.Target, err = s.target(step.At)
 	}
 	if spec.Takes("to") && err == nil {
 		a.To, err = s.target(step.To)
+	}
+	if spec.Takes("via") && err == nil {
+		a.Via, err = s.route(step.Via)
 	}
 	if a.Verb.Acts() && step.Guard != "" && err == nil {
 		a.Guard, err = guardFrom(step.Guard)
@@ -113,6 +119,21 @@ func (s sight) target(place reply.Place) (action.Target, error) {
 		return s.point(*place.Point)
 	}
 	return action.Target{Name: place.Name}, nil
+}
+
+func (s sight) route(points []reply.Point) (*action.Route, error) {
+	var route action.Route
+	for _, p := range points {
+		target, err := s.point(p)
+		if err != nil {
+			return nil, err
+		}
+		route = append(route, *target.Point)
+	}
+	if route == nil {
+		return nil, nil
+	}
+	return &route, nil
 }
 
 func (s sight) point(p reply.Point) (action.Target, error) {

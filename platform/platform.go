@@ -80,8 +80,10 @@ type Accessibility interface {
 type Input interface {
 	Pointer(ctx context.Context) (image.Point, error)
 	Move(ctx context.Context, to image.Point) error
-	Click(ctx context.Context, w Window, at image.Point, button Button, times int) error
-	Drag(ctx context.Context, w Window, from, to image.Point) error
+	// Click has the held keys down meanwhile: any of "ctrl", "shift", "alt" and "super", once each.
+	Click(ctx context.Context, w Window, at image.Point, button Button, times int, held ...Key) error
+	// Drag passes the points of via in order, with the left button down. It may end where it began.
+	Drag(ctx context.Context, w Window, from, to image.Point, via ...image.Point) error
 	// Scroll turns the wheel by notches: positive is right and down.
 	Scroll(ctx context.Context, w Window, at, notches image.Point) error
 	// Press sends a chord to w, which must have the keyboard.

@@ -69,6 +69,7 @@ var ofInput = []check{
 	{"cancel", "typing stops when it is cancelled, and says how far it got", (*suite).cancel},
 	{"changes", "painting is noticed, and a blinking caret is not", (*suite).changes},
 	{"click", "a double click hits the word that the picture shows there", (*suite).click},
+	{"shift", "a click with Shift held extends the selection, and lets go of Shift", (*suite).shiftClick},
 	{"drag", "a drag selects what it passes over", (*suite).drag},
 	{"menu", "the right button opens a menu, and Escape closes it", (*suite).menu},
 	{"tree", "the tree has the text, where the picture shows it", (*suite).tree},

@@ -21,8 +21,8 @@ type faulty struct{ platform.Desktop }
 // aside is about a title bar's height.
 var aside = image.Pt(0, 20)
 
-func (d faulty) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
-	return d.Desktop.Click(ctx, w, at.Add(aside), button, times)
+func (d faulty) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int, held ...platform.Key) error {
+	return d.Desktop.Click(ctx, w, at.Add(aside), button, times, held...)
 }
 
 func (d faulty) Type(ctx context.Context, w platform.Window, text string) error {
@@ -52,7 +52,7 @@ func TestTheSuiteFindsFaults(t *testing.T) {
 			failed = append(failed, result.Name)
 		}
 	}
-	if want := []string{"scroll", "unicode", "click", "tree", "set", "focus"}; !slices.Equal(failed, want) {
+	if want := []string{"scroll", "unicode", "click", "shift", "tree", "set", "focus"}; !slices.Equal(failed, want) {
 		t.Errorf("the checks %q failed, want %q", failed, want)
 	}
 }

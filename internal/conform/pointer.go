@@ -9,8 +9,8 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-func (e *editor) clickAt(ctx context.Context, at image.Point, button platform.Button, times int) {
-	e.do(ctx, func(w platform.Window) error { return e.Click(ctx, w, at, button, times) })
+func (e *editor) clickAt(ctx context.Context, at image.Point, button platform.Button, times int, held ...platform.Key) {
+	e.do(ctx, func(w platform.Window) error { return e.Click(ctx, w, at, button, times, held...) })
 	e.settle(ctx, briefly)
 }
 
@@ -54,6 +54,13 @@ func (s *suite) click(ctx context.Context) error {
 	e.clickAt(ctx, centre(word), platform.Left, 2)
 	e.write(ctx, "Clicked")
 	return e.want(ctx, "First\nSecond\nClicked\nLast")
+}
+
+func (s *suite) shiftClick(ctx context.Context) error {
+	e, word := s.beginWithWord(ctx)
+	e.clickAt(ctx, image.Pt(word.Min.X+1, centre(word).Y), platform.Left, 1, "shift") // from the caret, at the end
+	e.write(ctx, "extended")
+	return e.want(ctx, "First\nSecond\nextended")
 }
 
 func (s *suite) drag(ctx context.Context) error {

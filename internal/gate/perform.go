@@ -19,7 +19,7 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 	a := t.Action
 	switch a.Verb {
 	case action.Click:
-		return g.click(ctx, t, t.at.Point)
+		return g.clickHolding(ctx, t)
 	case action.DoubleClick:
 		return g.clickWith(ctx, t, t.at.Point, platform.Left, 2)
 	case action.RightClick:
@@ -58,9 +58,9 @@ func (g *Gate) click(ctx context.Context, t *attempt, at image.Point) error {
 	return g.clickWith(ctx, t, at, platform.Left, 1)
 }
 
-func (g *Gate) clickWith(ctx context.Context, t *attempt, at image.Point, button platform.Button, times int) error {
+func (g *Gate) clickWith(ctx context.Context, t *attempt, at image.Point, button platform.Button, times int, held ...platform.Key) error {
 	return g.sendPointer(ctx, t, at, []image.Point{at}, func(w platform.Window) error {
-		return g.Workspace.Desktop.Click(ctx, w, at, button, times)
+		return g.Workspace.Desktop.Click(ctx, w, at, button, times, held...)
 	})
 }
 
@@ -83,9 +83,13 @@ func (g *Gate) drag(ctx context.Context, t *attempt) (err error) {
 			return fault.New(fault.NotFound, "drag needs a target: the pointer is not in the task's window")
 		}
 	}
+	via := t.Action.Via.Points()
+	if err := g.routeStillFits(ctx, t, via); err != nil {
+		return err
+	}
 	// A short drag is a click, and a menu's item is chosen by letting go on it.
 	return g.sendPointer(ctx, t, from, []image.Point{from, t.to.Point}, func(w platform.Window) error {
-		return g.Workspace.Desktop.Drag(ctx, w, from, t.to.Point)
+		return g.Workspace.Desktop.Drag(ctx, w, from, t.to.Point, via...)
 	})
 }
 

@@ -124,7 +124,7 @@ func exactSteps(run *trace.Run) (actions []action.Action, whyNot string) {
 		case outcome.Effect == action.NotSent || a.Verb == action.Zoom || a.Verb == action.Wait: // exact steps wait by themselves
 		case outcome.Effect == action.Unknown || outcome.Error != nil:
 			return nil, "one of its steps broke off"
-		case outcome.Vague || a.Target.Point != nil || a.To.Point != nil || a.As != "" && badName != nil:
+		case outcome.Vague || a.Target.Point != nil || a.To.Point != nil || a.Via != nil || a.As != "" && badName != nil:
 			return nil, "one of its targets has no name of its own"
 		default:
 			actions = append(actions, a)

@@ -62,6 +62,7 @@ func TestStepsMeanWhatIsWritten(t *testing.T) {
 		`type: ${tricky}`:                         `type "${price}"`,
 		`click: {role: Button, name: OK}`:         `click {role: button, name: "OK"}`,
 		`click: {target: OK, optional: true}`:     `click "OK"`,
+		`click: {target: A, keys: Shift}`:         `click "A" holding Shift`,
 		`scroll: {direction: Down, amount: 5}`:    `scroll down 5`,
 		`set_value: {target: A, text: ""}`:        `set_value "A"`,
 		`wait: 2s`:                                `wait 2`,

@@ -13,7 +13,14 @@ import (
 
 // Verbs returns the rows of the verb table that a person may write as steps. The rest are a model's ways to look and to speak.
 func Verbs() []action.Spec {
-	return slices.DeleteFunc(action.Verbs(), func(s action.Spec) bool { return !s.Verb.Acts() && s.Verb != action.Read && s.Verb != action.Wait })
+	specs := slices.DeleteFunc(action.Verbs(), func(s action.Spec) bool { return !s.Verb.Acts() && s.Verb != action.Read && s.Verb != action.Wait })
+	for i, s := range specs {
+		if via := slices.Index(s.Optional, "via"); via >= 0 { // a person writes no points
+			specs[i].Optional = slices.Delete(s.Optional, via, via+1)
+			specs[i].Help, _, _ = strings.Cut(s.Help, "; via")
+		}
+	}
+	return specs
 }
 
 // Shorthand returns the field that a verb's plain value stands for, or "" if it needs several.

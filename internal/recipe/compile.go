@@ -115,12 +115,14 @@ func (c *compiler) stepOf(m *Move) Step {
 	}
 	s, isAnchored = c.withPicture(s, m, isAnchored)
 	switch {
+	case s.Via != nil:
+		return s.forModel("it follows a path of points")
 	case !isAnchored || e.IsDrawn() && e.Name == "" && !isField(e) && s.Picture == nil && s.Target.Near == "":
 		return s.forModel("its target has no name of its own")
 	case len(f.Marks) == 0 && s.needsWindow() && f.Gap != "" && s.Picture == nil:
 		return s.forModel("the window tells nothing of what it shows")
 	}
-	if s.Verb == action.Click && f.IsKeypad() && !s.isByPicture() && e.IsButton() && len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.") {
+	if s.Verb == action.Click && !holdsKeys(s.Action) && f.IsKeypad() && !s.isByPicture() && e.IsButton() && len(e.Name) == 1 && strings.ContainsAny(e.Name, "0123456789.") {
 		s.Spell, s.Picture = true, nil
 	}
 	return s

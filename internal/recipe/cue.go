@@ -140,7 +140,7 @@ func (s Step) closesDialog() bool {
 // onlyLeads is true of a step that shows nothing but the way to the next, and takes no value along.
 func (s Step) onlyLeads() bool {
 	opens := slices.ContainsFunc(s.After, func(fact Fact) bool { return fact.Kind == dialog || fact == Fact{Kind: menu, Text: "open"} })
-	isPlain := s.Text == "" && s.Target.Near == "" && !isRowItself(s.Target.Role) && len(only(s.Before, func(fact Fact) bool { return fact.Kind != focused })) == 0
+	isPlain := s.Text == "" && !holdsKeys(s.Action) && s.Target.Near == "" && !isRowItself(s.Target.Role) && len(only(s.Before, func(fact Fact) bool { return fact.Kind != focused })) == 0
 	return s.Verb == action.Scroll || s.Verb == action.Hover || opens && isPlain && !s.Place.IsDialog && !slices.ContainsFunc(s.After, Fact.isResult)
 }
 

@@ -55,6 +55,8 @@ func (l Lesson) isIdle(m Move, later []Move) bool {
 		return false
 	case later[next].repeats(m): // it was lost, and sent again
 		return true
+	case holdsKeys(m.Action), verb == action.Click && holdsKeys(later[next].Action):
+		return false
 	case m.Cue != nil || l.FollowsRefuted || m.Action.Text != "" || later[next].Action.Target.IsZero() && m.hasTakenFocus():
 		return false
 	case m.At.IsDrawn() || m.Picture != nil && later[next].Action.Target.IsZero(): // a picture does not show the focus

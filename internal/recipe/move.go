@@ -38,11 +38,16 @@ func (m Move) aimedAt() *som.Element {
 	return m.At
 }
 
+// holdsKeys is true of a click with a modifier. It builds on a selection and its anchor, which a frame may not show.
+func holdsKeys(a action.Action) bool { return len(a.Modifiers()) > 0 }
+
 // isHarmless is true of a move that only looks around.
 func (m Move) isHarmless() bool {
 	switch verb := m.Action.Verb; {
 	case verb == action.Scroll || verb == action.Hover || verb == action.Focus:
 		return true
+	case holdsKeys(m.Action):
+		return false
 	case verb == action.Click && isField(m.At):
 		return true
 	}

@@ -58,12 +58,17 @@ func (c Cue) resembles(m Move) bool {
 		return isSameTarget
 	case enters(c.Verb) && enters(m.Action.Verb):
 		return order.Text == m.Action.Text && (isSameTarget || len(candidates(m.Before, c.Target, c.Follows)) == 0)
+	case c.Verb == action.Click && c.Model != "": // such a step has not kept its keys
+		return m.Action.Verb == action.Click && isSameTarget
 	}
 	return c.Verb == m.Action.Verb && isSameTarget && order.Keys == m.Action.Keys && order.Path == m.Action.Path && c.As == m.Action.As
 }
 
 // isBroughtAbout reports whether a move has had the effect that this step was to have.
 func (c Cue) isBroughtAbout(m Move) bool {
+	if !slices.Equal(c.Modifiers(), m.Action.Modifiers()) {
+		return false // each selects its row, and only one keeps the others
+	}
 	facts := only(c.After, func(fact Fact) bool { return fact.Kind != changed && fact.Kind != menu })
 	leavesDialog := m.Before.Window.Owner != 0 && !c.Place.isInFront(m.Before)
 	if leavesDialog && !slices.ContainsFunc(facts, Fact.isResult) {

@@ -30,6 +30,7 @@ func (p *Player) isNeedless(f *som.Frame, waited time.Duration) bool {
 func (p *Player) skip(f *som.Frame, cue Cue, waited time.Duration) bool {
 	count := 0
 	switch next, _ := p.peek(1); {
+	case holdsKeys(cue.Action), cue.Verb == action.Click && holdsKeys(next.Action):
 	case cue.isDone(f) && (cue.Verb == action.Click || len(p.queue) == 1 || !next.Target.IsZero() || Fact{Kind: focused, Target: cue.Target}.holds(f, nil)):
 		count, p.hasResult, p.isInDoubt = 1, true, false
 	case p.isNeedless(f, waited):

@@ -68,6 +68,11 @@ func drawAction(aim trace.Aim, area image.Rectangle) (drawn drawnAction) {
 		radius := max(5, area.Dx()/100) // a large screen is shown smaller
 		from := image.Pt(aim.Point.X, aim.Point.Y).Sub(area.Min)
 		drawn.Pointer = fmt.Sprintf("M%d %da%[3]d %[3]d 0 1 0 0 -.1z", from.X-radius, from.Y, radius)
+		for _, p := range aim.Action.Via.Points() {
+			next := p.Sub(area.Min)
+			drawn.Pointer += fmt.Sprintf("M%d %dL%d %d", from.X, from.Y, next.X, next.Y)
+			from = next
+		}
 		if aim.To != nil {
 			drawn.Pointer += arrow(from, image.Pt(aim.To.X, aim.To.Y).Sub(area.Min), 2.5*float64(radius))
 		}

@@ -32,6 +32,7 @@ type device struct {
 
 	at         *image.Point // where we last sent the pointer, which may not be there yet
 	isDragging bool
+	held       native.Flags // of the modifiers that are down for a click
 	postedAt   time.Time
 	isClosed   bool
 }
@@ -91,12 +92,27 @@ func (d *device) Lift(_ context.Context, button platform.Button, nth int) error 
 	return d.press(button, nth, native.LeftMouseUp, native.RightMouseUp)
 }
 
+// ClickHolding sends the keys, and their flags with the button too: apps go by either.
+func (d *device) ClickHolding(ctx context.Context, modifiers platform.Chord, button platform.Button, nth int) error {
+	events, err := d.keyboard.Chord(ctx, modifiers)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return hands.NotSent(err)
+	}
+	downs, ups := events[:len(events)/2], events[len(events)/2:]
+	if err = d.send(downs); err == nil {
+		d.held = downs[len(downs)-1].Flags
+		err = cmp.Or(d.Push(ctx, button, nth), d.Lift(ctx, button, nth))
+		d.held = 0
+	}
+	return cmp.Or(err, d.send(ups))
+}
+
 func (d *device) press(button platform.Button, nth int, left, right native.EventType) error {
 	at, err := d.place()
 	if err != nil {
 		return err
 	}
-	event := quartz.Mouse{Type: left, Button: native.MouseButtonLeft, At: at, Clicks: nth}
+	event := quartz.Mouse{Type: left, Button: native.MouseButtonLeft, At: at, Clicks: nth, Flags: d.held}
 	if button == platform.Right {
 		event.Type, event.Button = right, native.MouseButtonRight
 	}

@@ -49,14 +49,14 @@ func (d *Desktop) Move(ctx context.Context, to image.Point) error {
 }
 
 // Click implements [platform.Input].
-func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
-	held := map[platform.Button]rfb.Buttons{platform.Left: rfb.Left, platform.Right: rfb.Right}[button]
+func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int, held ...platform.Key) error {
+	pressed := map[platform.Button]rfb.Buttons{platform.Left: rfb.Left, platform.Right: rfb.Right}[button]
 	return d.performAt(ctx, w, at, func(ctx context.Context, g *gesture) error {
 		for click := range times {
 			if click > 0 {
 				_ = hands.Pause(ctx, hands.BetweenClicks) // the next click sees a cancellation
 			}
-			if err := g.push(ctx, taps(at, held, 1)); err != nil {
+			if err := d.pushHolding(ctx, g, held, taps(at, pressed, 1)); err != nil {
 				return err
 			}
 		}
@@ -75,15 +75,15 @@ func (d *Desktop) Scroll(ctx context.Context, w platform.Window, at, notches ima
 }
 
 // Drag implements [platform.Input].
-func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Point) error {
+func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Point, via ...image.Point) error {
 	return d.performAt(ctx, w, from, func(ctx context.Context, g *gesture) error {
-		if err := hands.CheckOnScreen(to, g.bounds()); err != nil {
+		if err := hands.CheckRoute(via, to, g.bounds()); err != nil {
 			return err
 		}
 		if err := g.push(ctx, rfb.Pointer(from, rfb.Left)); err != nil {
 			return err
 		}
-		if err := g.carry(ctx, from, to); err != nil {
+		if err := g.carry(ctx, from, via, to); err != nil {
 			_ = g.send(taps(from, rfb.Left, 1)) // back to where letting go does least; after a loss, the next link does so
 			return err
 		}
@@ -91,8 +91,8 @@ func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Po
 	})
 }
 
-func (g *gesture) carry(ctx context.Context, from, to image.Point) error {
-	err := hands.Carry(ctx, from, to, func(at image.Point) error { return g.push(ctx, rfb.Pointer(at, rfb.Left)) })
+func (g *gesture) carry(ctx context.Context, from image.Point, via []image.Point, to image.Point) error {
+	err := hands.Carry(ctx, from, via, to, func(at image.Point) error { return g.push(ctx, rfb.Pointer(at, rfb.Left)) })
 	return cmp.Or(context.Cause(ctx), err, g.confirm(ctx))
 }
 

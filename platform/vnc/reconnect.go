@@ -78,6 +78,7 @@ func (d *Desktop) adopt(ctx context.Context, l *link, held []uint32) error {
 		_ = l.send(rfb.Key(symbol, false)) // a loss shows in the round trip
 	}
 	if !d.seat.IsAnothers() {
+		d.releaseNoted(l)
 		d.claimPointer(l)
 	}
 	go l.follow(d.watcher.Painted)

@@ -99,6 +99,21 @@ func (d *device) Strike(ctx context.Context, chord platform.Chord) error {
 	} else if !ok {
 		return hands.NotSent(fault.New(fault.Unsupported, "the keyboard's layout has no key for %q", chord.Key()))
 	}
+	return d.send(ctx, around(layout, pressed)...)
+}
+
+func (d *device) ClickHolding(ctx context.Context, modifiers platform.Chord, button platform.Button, _ int) error {
+	layout := contentOf(win32.Foreground()).Layout()
+	held, ok := keys.Keyboard{Find: layout.Find}.For(modifiers)
+	if !ok {
+		return hands.NotSent(fault.New(fault.Unsupported, "the keyboard's layout has no keys for %q", modifiers))
+	}
+	down, up := buttonEvents(button)
+	return d.send(ctx, around(layout, held, win32.Us.Mouse(down, image.Point{}, 0), win32.Us.Mouse(up, image.Point{}, 0))...)
+}
+
+// around returns the events that press keys before some others, and release them afterwards.
+func around(layout win32.Layout, pressed []keys.Key, others ...win32.Input) []win32.Input {
 	events := make([]win32.Input, 2*len(pressed))
 	for i, key := range pressed {
 		var flags uint32
@@ -108,7 +123,7 @@ func (d *device) Strike(ctx context.Context, chord platform.Chord) error {
 		scan := layout.ScanCode(key.Virtual)
 		events[i], events[len(events)-1-i] = win32.Us.Key(flags, key.Virtual, scan), win32.Us.Key(flags|win.KEYEVENTF_KEYUP, key.Virtual, scan)
 	}
-	return d.send(ctx, events...)
+	return slices.Insert(events, len(pressed), others...)
 }
 
 // Write sends the characters themselves, which no layout, Caps Lock or input method changes.

@@ -151,6 +151,9 @@ func TestCancellingLeavesNothingHeld(t *testing.T) {
 	window, before := desktest.Look(t, ws).Window, keyboardState(t, private)
 	for name, input := range map[string]func(context.Context) error{
 		"typing": func(ctx context.Context) error { return d.Type(ctx, window, strings.Repeat("A合", 5000)) },
+		"clicking": func(ctx context.Context) error {
+			return d.Click(ctx, window, window.Bounds.Min.Add(image.Pt(50, 200)), platform.Left, 1000, "ctrl", "shift")
+		},
 		"dragging": func(ctx context.Context) error {
 			return d.Drag(ctx, window, window.Bounds.Min.Add(image.Pt(50, 200)), image.Pt(300, 300))
 		},

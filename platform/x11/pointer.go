@@ -49,14 +49,25 @@ func (d *Desktop) Move(ctx context.Context, to image.Point) error {
 }
 
 // Click implements [platform.Input].
-func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
+func (d *Desktop) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int, held ...platform.Key) error {
 	code := map[platform.Button]byte{platform.Left: buttonLeft, platform.Right: buttonRight}[button]
 	return d.perform(ctx, func(g *gesture) error {
+		modifiers, err := g.keycodesOf(held)
+		if err != nil {
+			return err
+		}
+		defer d.ledger.settle() // which lets go of them only after the thaw, or the button would come up without them
 		for click := range times {
 			if click > 0 {
 				_ = hands.Pause(ctx, hands.BetweenClicks) // the next click sees a cancellation
 			}
-			if err := g.sendAt(ctx, w, at, func() { g.tapButton(code, 1) }); err != nil {
+			err := g.sendAt(ctx, w, at, func() {
+				if click == 0 {
+					g.holdKeys(modifiers)
+				}
+				g.tapButton(code, 1)
+			})
+			if err != nil {
 				return err
 			}
 		}
@@ -81,9 +92,9 @@ func (d *Desktop) Scroll(ctx context.Context, w platform.Window, at, notches ima
 }
 
 // Drag implements [platform.Input].
-func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Point) error {
+func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Point, via ...image.Point) error {
 	return d.perform(ctx, func(g *gesture) error {
-		if err := hands.CheckOnScreen(to, d.bounds); err != nil {
+		if err := hands.CheckRoute(via, to, d.bounds); err != nil {
 			return err
 		}
 		target, err := d.windowAt(to)
@@ -98,7 +109,7 @@ func (d *Desktop) Drag(ctx context.Context, w platform.Window, from, to image.Po
 		if err != nil {
 			return err
 		}
-		if err = hands.Carry(ctx, from, to, func(at image.Point) error { return g.move(ctx, at) }); err == nil {
+		if err = hands.Carry(ctx, from, via, to, func(at image.Point) error { return g.move(ctx, at) }); err == nil {
 			err = g.send(ctx, func() error { return d.checkDrop(w, target, to) }, d.ledger.settle)
 		}
 		if err != nil {

@@ -9,6 +9,8 @@ var (
 	textNames     = []string{"text", "content", "value", "input", "option", "url"}
 	speechNames   = []string{"answer", "question", "message", "summary", "reason"}
 	keyNames      = []string{"keys", "key", "hotkey", "shortcut"}
+	heldNames     = []string{"keys", "key", "modifiers", "modifier", "hold_keys"}
+	viaNames      = []string{"via", "waypoints"}
 	appNames      = []string{"app", "app_name", "application"}
 	windowNames   = []string{"window", "window_title"}
 	pathNames     = []string{"path", "file_path", "filename", "file"}

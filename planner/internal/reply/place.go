@@ -17,6 +17,9 @@ func (f *fields) places(verb string) (at, to Place) {
 		start.Point, end.Point = cmp.Or(start.Point, first), cmp.Or(end.Point, last)
 	}
 	if verb == "drag" && end == none {
+		if via := f.via(); len(via) > 0 && (start == none || unprefixed == none) { // the way itself says where it ends
+			return cmp.Or(start, unprefixed), Place{Point: &via[len(via)-1]}
+		}
 		if unprefixed == none {
 			f.fail(`drag needs a place to end: "to_mark", "to_target", or "to_x" and "to_y"`)
 		}

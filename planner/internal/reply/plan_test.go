@@ -84,7 +84,7 @@ func TestOneStep(t *testing.T) {
 		`{"action":"drag","from":[1,2],"to":[5,6]}`:                                                 {Verb: "drag", At: point(1, 2), To: point(5, 6)},
 		tagged(`{"action":"left_click_drag","coordinate":[5,6]}`):                                   {Verb: "drag", To: point(5, 6)},
 		`{"action":"drag","start_coordinate":[1,2],"coordinate":[5,6]}`:                             {Verb: "drag", At: point(1, 2), To: point(5, 6)},
-		`{"type":"drag","path":[{"x":1,"y":2},[3,3],[5,6]]}`:                                        {Verb: "drag", At: point(1, 2), To: point(5, 6)},
+		`{"type":"drag","path":[{"x":1,"y":2},[3,3],[5,6]]}`:                                        {Verb: "drag", At: point(1, 2), Via: []Point{{3, 3}}, To: point(5, 6)},
 		"Reflection: No.\nAction_Summary: Slide.\nAction: drag(start_box='[1,2]', end_box='[5,6]')": {Verb: "drag", At: point(1, 2), To: point(5, 6)},
 
 		// Keys.

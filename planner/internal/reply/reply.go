@@ -52,9 +52,11 @@ type Step struct {
 	// Verb is one of ours, or else the model's own word in lower case.
 	Verb   string
 	At, To Place
+	// Via is the points between the ends of a drag.
+	Via []Point
 	// Text is nil if absent: empty text clears a field.
 	Text *string
-	// Keys is a chord joined by "+". The plus key is itself, as in "ctrl++".
+	// Keys is a chord joined by "+". The plus key is itself, as in "ctrl++". A click's may be anything.
 	Keys, Direction string
 	// Amount is notches to scroll or seconds to wait, and 0 if unspecified.
 	Amount          int

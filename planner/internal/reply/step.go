@@ -18,7 +18,6 @@ func readStep(o object) (Step, error) {
 	step := Step{
 		Verb:   f.verb(),
 		Text:   f.text(textNames),
-		Keys:   f.keys(keyNames...),
 		As:     f.string("as"),
 		App:    f.string(appNames...),
 		Window: f.string(windowNames...),
@@ -26,8 +25,12 @@ func readStep(o object) (Step, error) {
 	}
 	step.At, step.To = f.places(step.Verb)
 	switch step.Verb {
+	case "click":
+		step.Keys = f.heldKeys()
+	case "drag":
+		step.Via = f.via()
 	case "press":
-		if step.Keys == "" {
+		if step.Keys = f.keys(keyNames...); step.Keys == "" {
 			step.Keys, step.Text = f.keys(textNames...), nil
 		}
 	case "scroll":

@@ -16,7 +16,7 @@ import (
 )
 
 // A Device sends events, and says where they would land. One goroutine at a time sends.
-// An error of Push, Turn, Strike or Write counts as "may have been sent", unless it is a [NotSent].
+// An error of Push, ClickHolding, Turn, Strike or Write counts as "may have been sent", unless it is a [NotSent].
 type Device interface {
 	// Bounds is where the pointer may go.
 	Bounds() image.Rectangle
@@ -35,6 +35,8 @@ type Device interface {
 	// Push and Lift are the halves of the nth click in a row, from 1.
 	Push(ctx context.Context, button platform.Button, nth int) error
 	Lift(ctx context.Context, button platform.Button, nth int) error
+	// ClickHolding is both halves with modifiers down, and releases those as Strike does.
+	ClickHolding(ctx context.Context, modifiers platform.Chord, button platform.Button, nth int) error
 	// Turn turns the wheel: positive is right and down.
 	Turn(ctx context.Context, notches image.Point) error
 	// Strike presses a chord and releases it, even if ctx ends meanwhile.

@@ -63,6 +63,9 @@ func (d device) Push(_ context.Context, _ platform.Button, nth int) error {
 func (d device) Lift(_ context.Context, _ platform.Button, nth int) error {
 	return d.record(fmt.Sprint("lift", nth, d.at))
 }
+func (d device) ClickHolding(_ context.Context, modifiers platform.Chord, _ platform.Button, nth int) error {
+	return d.record(fmt.Sprint("click", nth, d.at, modifiers))
+}
 func (d device) WindowAt(context.Context, image.Point) (platform.Window, error) { return d.front, nil }
 
 func newBench(t *testing.T, dir string) (*bench, context.Context) {
@@ -94,6 +97,19 @@ func TestGesturesBecomeEvents(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.want(t, "abc|d|[enter]|é|[tab]|push1 (-5,5)|lift1 (-5,5)|push2 (-5,5)|lift2 (-5,5)|push1 (1,1)|lift1 (9,9)")
+}
+
+func TestADragPassesItsRouteAndMayEndWhereItBegan(t *testing.T) {
+	start, via := image.Pt(1, 1), []image.Point{{4, 1}, {4, 4}}
+	var passed []image.Point
+	err := hands.Carry(t.Context(), start, via, start, func(at image.Point) error { passed = append(passed, at); return nil })
+	if got := fmt.Sprint(passed); got != "[(4,1) (4,4) (1,1)]" || err != nil {
+		t.Errorf("passed %s: %v", got, err)
+	}
+	b, ctx := newBench(t, t.TempDir())
+	if err := b.Drag(ctx, ours, start, start, image.Pt(100, 5)); !errors.Is(err, platform.ErrNotSent) {
+		t.Errorf("a route off the screen: %v", err)
+	}
 }
 
 func TestTypingStopsAndSaysHowFarItGot(t *testing.T) {

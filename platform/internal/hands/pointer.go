@@ -10,12 +10,6 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
-// A drag moves as a hand does, since apps begin one only after they have seen it move.
-const (
-	dragStrides = 12
-	dragStride  = 12 * time.Millisecond
-)
-
 const (
 	// BetweenClicks keeps two clicks out of the same millisecond, where Chromium takes them for one.
 	BetweenClicks = 10 * time.Millisecond
@@ -34,13 +28,16 @@ func (h *Hands) Move(ctx context.Context, to image.Point) error {
 }
 
 // Click implements [platform.Input].
-func (h *Hands) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int) error {
+func (h *Hands) Click(ctx context.Context, w platform.Window, at image.Point, button platform.Button, times int, held ...platform.Key) error {
 	return h.perform(ctx, w, "", func(g *gesture) error {
 		for nth := 1; nth <= times; nth++ {
 			if nth > 1 {
 				_ = Pause(ctx, BetweenClicks) // the next click sees a cancellation
 			}
 			err := g.sendAt(ctx, w, at, func() error {
+				if len(held) > 0 {
+					return h.device.ClickHolding(ctx, held, button, nth)
+				}
 				return cmp.Or(h.device.Push(ctx, button, nth), h.device.Lift(context.WithoutCancel(ctx), button, nth))
 			})
 			if err != nil {
@@ -59,9 +56,9 @@ func (h *Hands) Scroll(ctx context.Context, w platform.Window, at, notches image
 }
 
 // Drag implements [platform.Input].
-func (h *Hands) Drag(ctx context.Context, w platform.Window, from, to image.Point) error {
+func (h *Hands) Drag(ctx context.Context, w platform.Window, from, to image.Point, via ...image.Point) error {
 	return h.perform(ctx, w, "", func(g *gesture) error {
-		if err := CheckOnScreen(to, h.device.Bounds()); err != nil {
+		if err := CheckRoute(via, to, h.device.Bounds()); err != nil {
 			return err
 		}
 		target, err := h.device.WindowAt(ctx, to)
@@ -77,7 +74,7 @@ func (h *Hands) Drag(ctx context.Context, w platform.Window, from, to image.Poin
 			return err
 		}
 		if err == nil {
-			err = Carry(ctx, from, to, func(at image.Point) error { return g.move(ctx, at) })
+			err = Carry(ctx, from, via, to, func(at image.Point) error { return g.move(ctx, at) })
 		}
 		if err == nil {
 			err = g.checkDrop(ctx, w, target, to)
@@ -87,17 +84,6 @@ func (h *Hands) Drag(ctx context.Context, w platform.Window, from, to image.Poin
 		}
 		return cmp.Or(err, h.drop(context.WithoutCancel(ctx)))
 	})
-}
-
-// Carry moves the pointer along a drag, and then waits, since the drop target must accept before the button is let go.
-func Carry(ctx context.Context, from, to image.Point, move func(image.Point) error) error {
-	for stride := 1; stride <= dragStrides; stride++ {
-		_ = Pause(ctx, dragStride) // the move sees a cancellation
-		if err := move(from.Add(to.Sub(from).Mul(stride).Div(dragStrides))); err != nil {
-			return err
-		}
-	}
-	return Pause(ctx, 4*dragStride)
 }
 
 func (h *Hands) drop(ctx context.Context) error {

@@ -121,8 +121,10 @@ func (e *editor) handle(event Event) {
 	case native.ScrollWheel:
 		e.topLine = max(0, e.topLine-event.Lines.Y)
 	case native.LeftMouseDown:
-		e.caret = e.indexAt(event.At)
-		if e.anchor = e.caret; event.Fields[native.ClickState] == 2 {
+		if e.caret = e.indexAt(event.At); event.Flags&native.Shift == 0 {
+			e.anchor = e.caret
+		}
+		if event.Fields[native.ClickState] == 2 {
 			e.selectWord()
 		}
 	case native.LeftMouseDragged:

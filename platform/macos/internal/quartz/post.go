@@ -56,12 +56,13 @@ type Mouse struct {
 	At, By image.Point
 	// Clicks is 2 in both halves of a double click's second click.
 	Clicks int
+	Flags  native.Flags
 }
 
 // Mouse posts an event of the pointer.
 func (s *Source) Mouse(m Mouse) error {
 	create := func() native.Ref { return s.mac.CGEventCreateMouseEvent(s.ref, m.Type, cgPoint(m.At), m.Button) }
-	return s.post(create, 0, func(event native.Ref) {
+	return s.post(create, m.Flags, func(event native.Ref) {
 		s.mac.CGEventSetIntegerValueField(event, native.ClickState, int64(m.Clicks))
 		s.mac.CGEventSetIntegerValueField(event, native.DeltaX, int64(m.By.X))
 		s.mac.CGEventSetIntegerValueField(event, native.DeltaY, int64(m.By.Y))

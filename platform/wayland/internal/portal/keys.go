@@ -96,6 +96,28 @@ func (d *device) Strike(ctx context.Context, chord platform.Chord) error {
 	return d.sendEchoed(ctx, stroke{keys: keys, isShifted: keymap.IsShifted(keysym.Of(chord[len(chord)-1]))})
 }
 
+// ClickHolding keeps the modifiers down until the app has handled the click, as sendKeys does for a key.
+func (d *device) ClickHolding(ctx context.Context, modifiers platform.Chord, button platform.Button, nth int) error {
+	keymap, err := d.readKeymap(ctx)
+	if err != nil {
+		return hands.NotSent(err)
+	}
+	keys, err := keysFor(modifiers, keymap)
+	if err == nil && nth == 1 {
+		err = d.takeAim(ctx)
+	}
+	if err != nil {
+		return hands.NotSent(err)
+	}
+	d.clicked = d.aimedAt
+	return d.send(func(s *share) error {
+		return hold(s, keys, func() error {
+			defer d.awaitHandling(ctx)
+			return tap(s, func(s *share, isDown bool) error { return s.Button(buttonCodes[button], isDown) })
+		})
+	})
+}
+
 // sendKeys taps the last key of a stroke. The others stay down until the app has handled it, or GNOME would refuse a menu that it opens.
 // A shifted key itself stays down while awaitArrival runs.
 func (d *device) sendKeys(ctx context.Context, k stroke, awaitArrival func(context.Context)) error {

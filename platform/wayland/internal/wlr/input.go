@@ -31,17 +31,33 @@ func (c *Client) SetKeymap(ctx context.Context, k *keymap.Keymap) error {
 
 // Keys sends all the strokes, even if ctx ends meanwhile.
 func (c *Client) Keys(ctx context.Context, strokes []keymap.Stroke) error {
-	return c.input(ctx, func(now uint32) {
-		var modifiers uint32
-		for _, s := range strokes {
-			if s.Code != 0 {
-				c.keyboard.Send(keyboardKey, now, s.Code, state(s.IsDown))
-			}
-			if s.Modifiers != modifiers {
-				modifiers = s.Modifiers
-				c.keyboard.Send(keyboardModifiers, modifiers, 0, 0, 0)
-			}
+	return c.input(ctx, func(now uint32) { c.strike(now, strokes, 0) })
+}
+
+// strike takes the modifiers that are down before the strokes, and returns those after.
+func (c *Client) strike(now uint32, strokes []keymap.Stroke, modifiers uint32) uint32 {
+	for _, s := range strokes {
+		if s.Code != 0 {
+			c.keyboard.Send(keyboardKey, now, s.Code, state(s.IsDown))
 		}
+		if s.Modifiers != modifiers {
+			modifiers = s.Modifiers
+			c.keyboard.Send(keyboardModifiers, modifiers, 0, 0, 0)
+		}
+	}
+	return modifiers
+}
+
+// ClickWithin clicks at a pixel halfway through the strokes of a chord, and sends them all as Keys does.
+func (c *Client) ClickWithin(ctx context.Context, strokes []keymap.Stroke, at image.Point, button int) error {
+	return c.input(ctx, func(now uint32) {
+		held := c.strike(now, strokes[:len(strokes)/2], 0)
+		c.place(now, at)
+		for _, isDown := range []bool{true, false} {
+			c.pointer.Send(pointerButton, now, button, state(isDown))
+			c.pointer.Send(pointerFrame)
+		}
+		c.strike(now, strokes[len(strokes)/2:], held)
 	})
 }
 

@@ -48,6 +48,18 @@ func (v *device) Strike(ctx context.Context, chord platform.Chord) error {
 	return strike()
 }
 
+func (v *device) ClickHolding(ctx context.Context, modifiers platform.Chord, button platform.Button, nth int) error {
+	err := v.learn(ctx, modifiers.Key())
+	if err == nil && nth == 1 {
+		err = v.checkUncovered(ctx)
+	}
+	if err != nil {
+		return hands.NotSent(err)
+	}
+	v.pressedAt = time.Now()
+	return v.d.client.ClickWithin(ctx, v.keymap.Strokes(modifiers), *v.at.Load(), buttons[button])
+}
+
 func (v *device) Write(ctx context.Context, text []rune) error {
 	for _, r := range text {
 		var err error
