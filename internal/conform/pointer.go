@@ -58,9 +58,9 @@ func (s *suite) click(ctx context.Context) error {
 
 func (s *suite) shiftClick(ctx context.Context) error {
 	e, word := s.beginWithWord(ctx)
-	e.clickAt(ctx, image.Pt(word.Min.X+1, centre(word).Y), platform.Left, 1, "shift") // from the caret, at the end
+	e.clickAt(ctx, image.Pt(word.Max.X+2*word.Dy(), centre(word).Y), platform.Left, 1, "shift") // from the caret, at the end
 	e.write(ctx, "extended")
-	return e.want(ctx, "First\nSecond\nextended")
+	return e.want(ctx, "First\nSecond\n"+wideWord+"extended")
 }
 
 func (s *suite) drag(ctx context.Context) error {

@@ -142,6 +142,8 @@ func TestEveryMistakeIsFoundAtItsPlace(t *testing.T) {
 		{`  - run: "mkdir a\ntouch b"`, `10: these lines would be joined`},
 		{`  - {save_as: a, overwrite: true}`, `29: overwrite belongs inside save_as`},
 		{`  - press: [tab, enter]`, `12: press takes one value`},
+		{`  - click: {target: a, keys: ctrl+a}`, `12: a click can hold only`},
+		{`  - drag: {to: a, via: [[1, 2]]}`, `19: unknown key "via"`},
 		{`  - zoom: x`, `5: unknown step "zoom"`},
 		{`  - expect: Saved`, `13: a check is a map`},
 		{`expect: {text: a, file: b}`, `9: "file" does not go with "text"`},

@@ -5,6 +5,7 @@ package vnc_test
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +73,14 @@ func (w *witness) want(t *testing.T, want string) {
 		return len(got) >= len(strings.Fields(want))
 	})
 	w.told += len(got)
+}
+
+// wantAmong takes events in any order, since keys overtake a click that the window manager has yet to pass on.
+func (w *witness) wantAmong(t *testing.T, want string) {
+	t.Helper()
+	sorted := func(events []string) []string { return slices.Sorted(slices.Values(events)) }
+	desktest.Eventually(t, "xev has had "+want, func() bool { return slices.Equal(sorted(w.events()[w.told:]), sorted(strings.Fields(want))) })
+	w.told += len(strings.Fields(want))
 }
 
 func (w *witness) events() (events []string) {

@@ -33,7 +33,7 @@ func TestPointer(t *testing.T) {
 	desktest.Must(t, d.Drag(ctx, w, at, image.Pt(400, 300)))
 	xev.want(t, "+1@200,150 -1@400,300")
 	must(t, d.Click(ctx, w, image.Pt(400, 300), platform.Left, 1, "ctrl", "shift"))
-	xev.want(t, "+Control_L +Shift_L +1@400,300 -1@400,300 -Shift_L -Control_L")
+	xev.wantAmong(t, "+Control_L +Shift_L +1@400,300 -1@400,300 -Shift_L -Control_L")
 
 	if got, _ := server.Open(t).Pointer(ctx); got != image.Pt(400, 300) {
 		t.Errorf("another connection has the pointer at %v", got)
@@ -113,7 +113,7 @@ func TestCancellingLeavesNothingHeld(t *testing.T) {
 	xev.want(t, "+1@200,150 -1@200,150")
 
 	_ = d.Click(cancelledAt(leftDown(210, 150)), w, image.Pt(210, 150), platform.Left, 1, "shift")
-	desktest.Eventually(t, "Shift is released", func() bool { return slices.Contains(xev.events(), "-Shift_L") })
+	xev.wantAmong(t, "+Shift_L +1@210,150 -1@210,150 -Shift_L")
 
 	if err := d.Press(ctx, w, platform.Chord{"x"}); !errors.Is(err, platform.ErrNotSent) {
 		t.Errorf("got %v", err)

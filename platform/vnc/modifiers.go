@@ -35,9 +35,9 @@ func (d *Desktop) pushHolding(ctx context.Context, g *gesture, modifiers []platf
 	if err := g.push(ctx, slices.Concat(downs, click), symbols...); err != nil {
 		return err
 	}
-	_ = g.roundTrip(ctx) // a loss, or a cancellation, shows in whatever comes next
-	_ = pause(ctx, passOnTime)
-	_ = g.send(ups) // after a loss, the next link does so
+	_ = g.roundTrip(ctx)                              // a loss, or a cancellation, shows in whatever comes next
+	_ = pause(context.WithoutCancel(ctx), passOnTime) // or a stop would make a plain click of it
+	_ = g.send(ups)                                   // after a loss, the next link does so
 	return nil
 }
 

@@ -60,6 +60,10 @@ func TestInputIsNeverSentTwice(t *testing.T) {
 		t.Error("the new connection has not released Control")
 	}
 
+	line.cutAfter(leftDown(200, 150))
+	wantInDoubt(d.Click(ctx, w, at, platform.Left, 1, "shift"))
+	xev.wantAmong(t, "+Shift_L +1@200,150 -1@200,150 -Shift_L")
+
 	line.cutAfter(rfb.Key('b', false))
 	err = d.Type(ctx, w, "ab"+strings.Repeat("c", 100))
 	if short, _ := errors.AsType[platform.CutShort](err); short.Typed < 2 || short.Typed > 32 {
