@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/hands"
 	"github.com/runtask/runtask/platform/internal/keysym"
 	"github.com/runtask/runtask/platform/vnc/internal/rfb"
 )
@@ -36,7 +37,7 @@ func (d *Desktop) pushHolding(ctx context.Context, g *gesture, modifiers []platf
 		return err
 	}
 	_ = g.roundTrip(ctx)                              // a loss, or a cancellation, shows in whatever comes next
-	_ = pause(context.WithoutCancel(ctx), passOnTime) // or a stop would make a plain click of it
+	_ = hands.Pause(context.WithoutCancel(ctx), passOnTime) // or a stop would make a plain click of it
 	_ = g.send(ups)                                   // after a loss, the next link does so
 	return nil
 }
