@@ -139,7 +139,9 @@ func describeStep(s Step) string {
 		outcome = []string{"NOT DONE"}
 	case s.Effect == action.Unknown:
 		outcome = []string{"it is unknown whether this took effect"}
-	case s.Effect == action.Unchanged && s.Action != action.Read && s.Action != action.Zoom:
+	case s.Action == action.Zoom:
+		outcome = []string{"it was shown enlarged"}
+	case s.Effect == action.Unchanged && s.Action != action.Read:
 		outcome = []string{"nothing visibly changed"}
 	case len(s.Seen) == 0:
 		outcome = []string{"the window changed"}

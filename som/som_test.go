@@ -169,3 +169,23 @@ func TestSubtractLeavesExactlyWhatIsUncovered(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTinyTypeIsEnlarged(t *testing.T) {
+	for height, want := range map[int]int{11: 4 * 400 * 300, 18: 0} {
+		f := frameOf(at(0, 0, 400, 300), platform.Element{Role: platform.RoleText, Name: "Ready", Bounds: at(10, 10, 40, height)},
+			platform.Element{Role: platform.RoleButton, Name: "Go", Bounds: at(10, 50, 80, 30)})
+		if got := f.LegibleArea(); got != want {
+			t.Errorf("type of %d pixels wants an area of %d, not %d", height, got, want)
+		}
+	}
+}
+
+func TestALabelAboveIsNotTakenFromItsOwnValue(t *testing.T) {
+	f := frameOf(at(0, 0, 400, 300),
+		platform.Element{Role: platform.RoleText, Name: "Subject:", Bounds: at(10, 10, 60, 18)},
+		platform.Element{Role: platform.RoleText, Name: "Lunch", Bounds: at(74, 10, 60, 18)},
+		platform.Element{Role: platform.RoleTextbox, Bounds: at(10, 32, 200, 80), State: platform.Editable})
+	if name := f.Marked(1).Name; name != "" {
+		t.Errorf("the field is called %q", name)
+	}
+}

@@ -23,9 +23,12 @@ type Form struct {
 }
 
 // ServeForm serves a form until the test ends.
-func ServeForm(t testing.TB) *Form {
+func ServeForm(t testing.TB) *Form { return ServePage(t, formPage) }
+
+// ServePage is [ServeForm] for another page, which reports to /event in the same way.
+func ServePage(t testing.TB, html string) *Form {
 	form, routes := &Form{}, http.NewServeMux()
-	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, formPage) })
+	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, html) })
 	routes.HandleFunc("/event", func(_ http.ResponseWriter, r *http.Request) {
 		form.mu.Lock()
 		defer form.mu.Unlock()

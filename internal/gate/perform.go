@@ -10,6 +10,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som/locate"
 )
 
 // defaultAmount is the notches of a scroll, and the seconds of a wait.
@@ -83,14 +84,26 @@ func (g *Gate) drag(ctx context.Context, t *attempt) (err error) {
 			return fault.New(fault.NotFound, "drag needs a target: the pointer is not in the task's window")
 		}
 	}
-	via := t.Action.Via.Points()
+	via, to := t.Action.Via.Points(), dropPoint(t.at, t.to)
 	if err := g.routeStillFits(ctx, t, via); err != nil {
 		return err
 	}
 	// A short drag is a click, and a menu's item is chosen by letting go on it.
-	return g.sendPointer(ctx, t, from, []image.Point{from, t.to.Point}, func(w platform.Window) error {
-		return g.Workspace.Desktop.Drag(ctx, w, from, t.to.Point, via...)
+	return g.sendPointer(ctx, t, from, []image.Point{from, to}, func(w platform.Window) error {
+		return g.Workspace.Desktop.Drag(ctx, w, from, to, via...)
 	})
+}
+
+// dropPoint is a little past the middle of a row that its sibling is dragged to: a list that sorts makes room only once that has been passed.
+func dropPoint(from, to locate.Match) image.Point {
+	a, b := from.Element, to.Element
+	if a == nil || b == nil || a.Role != b.Role || a.Parent != b.Parent || a.IsDrawn() {
+		return to.Point
+	}
+	const fraction = 6 // outer quarters often mean "between two rows"
+	past := func(way, side int) int { return max(-side/fraction, min(way, side/fraction)) }
+	way := to.Point.Sub(from.Point)
+	return to.Point.Add(image.Pt(past(way.X, b.Bounds.Dx()), past(way.Y, b.Bounds.Dy())))
 }
 
 func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction string, notches int) error {

@@ -21,6 +21,16 @@ func (f facts) isHandle() bool {
 	return f.role.portable() == platform.RoleGroup && f.states.has(stateFocusable) && max(f.extents.Dx(), f.extents.Dy()) <= largest
 }
 
+// withoutBullet drops what a list puts before an item, from the item's name and from a text of its own.
+func withoutBullet(name string) string {
+	for _, bullet := range []string{"•", "◦", "▪"} {
+		if rest, has := strings.CutPrefix(name, bullet); has && (rest == "" || rest[0] == ' ') {
+			return strings.TrimSpace(rest)
+		}
+	}
+	return name
+}
+
 // plainClass fits the classes that an author gives a thing, such as "fa fa-trash", and neither a hash nor a string of styles.
 var plainClass = regexp.MustCompile(`^[A-Za-z_-]{2,30}( [A-Za-z_-]{2,30}){0,2}$`)
 
@@ -48,6 +58,9 @@ func (n node) detailFromMarkup(ctx context.Context, f facts, e *platform.Element
 
 // inferFromMarkup gives a part of a web page what its role leaves unsaid, once its children are known.
 func (b *branch) inferFromMarkup(f facts) {
+	if b.Role == platform.RoleItem || f.role == roleStatic {
+		b.Name = withoutBullet(b.Name)
+	}
 	if f.scrolls() && f.role != roleWebDocument {
 		if b.State |= platform.Overflows; b.Role == platform.RoleGroup {
 			b.Role = platform.RoleDocument
