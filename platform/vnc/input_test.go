@@ -112,8 +112,8 @@ func TestCancellingLeavesNothingHeld(t *testing.T) {
 	}
 	xev.want(t, "+1@200,150 -1@200,150")
 
-	_ = d.Click(cancelledAt(leftDown(210, 150)), w, image.Pt(210, 150), platform.Left, 1, "shift")
-	xev.wantAmong(t, "+Shift_L +1@210,150 -1@210,150 -Shift_L")
+	_ = d.Click(cancelledAt(leftDown(210, 160)), w, image.Pt(210, 160), platform.Left, 1, "shift")
+	xev.wantAmong(t, "+Shift_L +1@210,160 -1@210,160 -Shift_L")
 
 	if err := d.Press(ctx, w, platform.Chord{"x"}); !errors.Is(err, platform.ErrNotSent) {
 		t.Errorf("got %v", err)

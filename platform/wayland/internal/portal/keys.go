@@ -96,7 +96,7 @@ func (d *device) Strike(ctx context.Context, chord platform.Chord) error {
 	return d.sendEchoed(ctx, stroke{keys: keys, isShifted: keymap.IsShifted(keysym.Of(chord[len(chord)-1]))})
 }
 
-// ClickHolding keeps the modifiers down until the app has handled the click, as sendKeys does for a key.
+// ClickHolding waits for the app on each side of the click, since keys and buttons overtake one another.
 func (d *device) ClickHolding(ctx context.Context, modifiers platform.Chord, button platform.Button, nth int) error {
 	keymap, err := d.readKeymap(ctx)
 	if err != nil {
@@ -112,6 +112,10 @@ func (d *device) ClickHolding(ctx context.Context, modifiers platform.Chord, but
 	d.clicked = d.aimedAt
 	return d.send(func(s *share) error {
 		return hold(s, keys, func() error {
+			d.awaitHandling(ctx)
+			if err := cmp.Or(ctx.Err(), d.takeAim(ctx)); err != nil { // that took a while
+				return err
+			}
 			defer d.awaitHandling(ctx)
 			return tap(s, func(s *share, isDown bool) error { return s.Button(buttonCodes[button], isDown) })
 		})
