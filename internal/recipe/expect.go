@@ -32,6 +32,9 @@ func (c *compiler) expect() {
 			continue
 		}
 		d.Before, d.After = c.conditions(d, !isKnown), c.effects(d, lastSeen[d.after.Window.ID])
+		if !isKnown && before.Window.ID == c.First.Window.ID {
+			d.Before = append(d.Before, c.inDocuments()...)
+		}
 		d.Guarded = d.move.isGuarded()
 		d.Slow = d.move.WasAwaited && d.move.After != nil && !allHold(d.After, d.move.After, before)
 		if cue := d.move.Cue; cue != nil {

@@ -11,8 +11,6 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/spelling"
-	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 var (
@@ -52,25 +50,15 @@ func (c *compiler) findValues() {
 		maps.Copy(c.values, c.Variables)
 		return
 	}
-	var phrases []string
+	phrases := c.documents()
 	for _, d := range c.drafts {
 		phrases = append(phrases, c.phrasesIn(plain(d.entered()))...)
-		if isRowItself(d.Target.Role) && (d.move == nil || !isSheetCell(d.move.Before, d.move.At)) || d.isOfCard() {
+		if c.picksContent(d) {
 			phrases = append(phrases, c.phrasesIn(plain(d.Target.Name))...)
 		}
 		phrases = append(phrases, c.phrasesIn(plain(d.Target.Near))...)
 	}
 	c.addValues(phrases)
-}
-
-// isOfCard reports whether a step goes to a text that stands for the card around it.
-func (d draft) isOfCard() bool {
-	if d.move == nil || d.move.At == nil || d.Target.Role != string(platform.RoleText) {
-		return false
-	}
-	return slices.ContainsFunc(slices.Collect(d.move.Before.Outwards(d.move.At)), func(e *som.Element) bool {
-		return e.Control && e.Role == platform.RoleGroup && e.Name != plain(d.Target.Name)
-	})
 }
 
 // addValues names each phrase that stands once in a task, and is no part of another value.
@@ -204,7 +192,7 @@ func (c *compiler) usesOf(values map[string]string) (used, spelled map[string]bo
 	var visit func(s Step)
 	visit = func(s Step) {
 		target, to := c.generalTarget(s.Target, s.Spell, values), c.generalTarget(s.To, false, values)
-		for _, name := range namesIn(abstract(s.Text+"\n"+s.Path+"\n"+s.App+"\n"+s.Window, values) + target.Name + target.Near + to.Name + to.Near) {
+		for _, name := range namesIn(abstract(s.Text+"\n"+s.Path+"\n"+s.App+"\n"+s.Window+"\n"+s.titles(), values) + target.Name + target.Near + to.Name + to.Near) {
 			used[name], spelled[name] = true, spelled[name] || s.Spell
 		}
 		for _, inner := range s.Steps {

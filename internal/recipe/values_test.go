@@ -91,3 +91,17 @@ func TestAGoalsVariables(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOpenFileMayBeAnyThatTheTaskNames(t *testing.T) {
+	editor := func(file, text string) *som.Frame { return screen("/home/a/"+file+" - Editor", "textbox F="+text) }
+	r := begin(`Add "eggs" to list.txt.`, editor("list.txt", "")).do(action.Type, "F", "eggs", editor("list.txt", "eggs")).compile(t)
+	wantPlay(t, r, `Add "socks" to trip.txt.`, "type F socks; end", editor("trip.txt", ""), editor("trip.txt", "socks"))
+	wantPlay(t, r, `Add "socks" to trip.txt.`, "drift", editor("list.txt", ""))
+	wantPlay(t, r, `Add "socks" to list.txt.`, "drift", editor("trip.txt", ""))
+}
+
+func TestAFileThatIsClickedIsAValue(t *testing.T) {
+	folder, opened := screen("Files", "text a.txt", "text b.txt"), screen("Files", "text It is open")
+	r := begin("Open a.txt", folder).click("a.txt", opened).compile(t)
+	wantPlay(t, r, "Open b.txt", "click b.txt; end", folder, opened)
+}
