@@ -19,11 +19,11 @@ func TestAPageWithNoRolesIsWorkedByMarks(t *testing.T) {
 		batch(clickMark(`group with id "star" near "Bob"`), clickMark(`group "Ada Hello there"`),
 			`"action": "drag", "mark": <<item "Wash">>, "to_mark": <<item "Peel">>`),
 		batch(clickMark(`group with id "knob"`)),
-		batch(press("right"), do("select", "Choose a size", "Size 43")),
+		batch(press("right"), do("select", "Choose a size", "Size 36")),
 	)
 	for event, want := range map[string]string{
 		"star": "event=star&sender=Bob", "open": "event=open&sender=Ada", "sort": "event=sort&order=Peel+Wash+Boil",
-		"knob": "event=knob&key=ArrowRight", "size": "event=size&size=43",
+		"knob": "event=knob&key=ArrowRight", "size": "event=size&size=36",
 	} {
 		if got := page.Await(t, event).Encode(); got != want {
 			t.Errorf("the page reports %s, want %s", got, want)

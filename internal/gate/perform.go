@@ -10,6 +10,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/som"
 	"github.com/runtask/runtask/som/locate"
 )
 
@@ -30,7 +31,7 @@ func (g *Gate) perform(ctx context.Context, t *attempt) error {
 	case action.Drag:
 		return g.drag(ctx, t)
 	case action.Scroll:
-		return g.scroll(ctx, t, t.at.Point, a.Direction, cmp.Or(a.Amount, defaultAmount))
+		return g.scroll(ctx, t, t.at.Point, a.Direction, cmp.Or(a.Amount, notchesIn(t.before, t.at.Element)))
 	case action.Type:
 		return g.typeInto(ctx, t)
 	case action.SetValue:
@@ -104,6 +105,15 @@ func dropPoint(from, to locate.Match) image.Point {
 	past := func(way, side int) int { return max(-side/fraction, min(way, side/fraction)) }
 	way := to.Point.Sub(from.Point)
 	return to.Point.Add(image.Pt(past(way.X, b.Bounds.Dx()), past(way.Y, b.Bounds.Dy())))
+}
+
+// notchesIn is the default scroll, made less where that would pass over rows of a page's small box. Area may be nil.
+func notchesIn(f *som.Frame, area *som.Element) int {
+	const notch = 120 // pixels, in Chromium
+	if area == nil || !area.IsArea() || f.PageOf(area) == nil {
+		return defaultAmount
+	}
+	return max(1, min(defaultAmount, area.Bounds.Dy()/notch))
 }
 
 func (g *Gate) scroll(ctx context.Context, t *attempt, at image.Point, direction string, notches int) error {

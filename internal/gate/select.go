@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"image"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/som/locate"
 )
 
 // selectOption clicks an option that is in sight, asks the app for one that is
@@ -107,17 +107,18 @@ func (g *Gate) complete(ctx context.Context, t *attempt, wanted string) error {
 
 // openAndPick opens a dropdown, and scrolls through it one way and then the other.
 func (g *Gate) openAndPick(ctx context.Context, t *attempt, wanted string) error {
-	const mostScrolls, notches = 40, 3
+	const mostScrolls = 40
 	isList := t.at.Element != nil && (t.at.Element.Role == platform.RoleList || t.at.Element.Role == platform.RoleTable)
 	if _, isOpen := t.latest().Popup(); !isOpen && !isList {
 		if err := g.click(ctx, t, t.at.Point); err != nil {
 			return err
 		}
 	}
-	over, isOpen := openedList(t)
+	list, isOpen := openedList(t)
 	if !isOpen {
-		over = t.at.Point
+		list = t.at
 	}
+	over, notches := list.Point, notchesIn(t.latest(), list.Element)
 	for _, direction := range []string{"down", "up"} {
 		for range mostScrolls {
 			if option := newOption(t, wanted); option != nil {
@@ -138,18 +139,18 @@ func (g *Gate) openAndPick(ctx context.Context, t *attempt, wanted string) error
 	return noOption(wanted, nil)
 }
 
-// openedList returns the middle of an open list: a popup, or a part of a page that has come into sight and scrolls.
-func openedList(t *attempt) (middle image.Point, isOpen bool) {
+// openedList returns an open list: a popup, or a part of a page that has come into sight and scrolls.
+func openedList(t *attempt) (_ locate.Match, isOpen bool) {
 	now := t.latest()
 	if popup, isOpen := now.Popup(); isOpen {
-		return popup.Bounds.Min.Add(popup.Bounds.Max).Div(2), true
+		return locate.Match{Point: popup.Bounds.Min.Add(popup.Bounds.Max).Div(2)}, true
 	}
 	for _, list := range now.Where(func(e *som.Element) bool { return e.Visible() && e.IsArea() && e.State.Has(platform.Overflows) }) {
 		if old := counterpart(list, t.before); list.URL == "" && (old == nil || !old.Visible()) {
-			return list.Centre(), true
+			return locate.At(list), true
 		}
 	}
-	return middle, false
+	return locate.Match{}, false
 }
 
 // newOption returns an option in sight that belongs to the target, or came into sight since it was opened.

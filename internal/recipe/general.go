@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -43,6 +44,7 @@ func (c *compiler) general(s Step, known map[string]string, pattern func(string)
 	general.Follows = withoutPaths(input(s.Follows))
 	general.Place.Title = withoutNumbers(pattern(s.Place.Title))
 	general.Before, general.After = generalFacts(s.Before, pattern), generalFacts(s.After, pattern)
+	general.After = only(general.After, func(fact Fact) bool { return fact.Kind != label || !c.hasPartOf(fact.Text, known) })
 	general.Target, general.To = c.generalTarget(s.Target, s.Spell, known), c.generalTarget(s.To, false, known)
 	for _, facts := range [][]Fact{general.Before, general.After} {
 		for i := range facts {
@@ -59,13 +61,25 @@ func (c *compiler) general(s Step, known map[string]string, pattern func(string)
 	return general
 }
 
+// hasPartOf reports whether a pattern has a word that only a value of the sentence has, as where the window cuts that short.
+func (c *compiler) hasPartOf(template string, known map[string]string) bool {
+	const shortest = 4
+	var inValues []string
+	for name, text := range c.values {
+		if known[name] == text {
+			inValues = append(inValues, wordsOf(text)...)
+		}
+	}
+	return slices.ContainsFunc(c.unasked(template), func(w string) bool { return len(w) >= shortest && slices.Contains(inValues, w) })
+}
+
 // generalFacts leaves figures open, since they count, total or tell the time. It leaves targets as they are.
 func generalFacts(facts []Fact, pattern func(string) string) []Fact {
 	facts = slices.Clone(facts)
 	for i, fact := range facts {
 		switch {
 		case fact.Kind.isFixed():
-		case fact.Kind == value:
+		case fact.Kind == value, hasLetters(fact.Text) && len(wordsOf(strings.Join(literals(pattern(fact.Text)), " "))) == 0: // a value alone
 			facts[i].Text = pattern(fact.Text)
 		default:
 			facts[i].Text = withoutNumbers(pattern(withoutSmallNumbers(fact.Text)))

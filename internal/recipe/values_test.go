@@ -105,3 +105,11 @@ func TestAFileThatIsClickedIsAValue(t *testing.T) {
 	r := begin("Open a.txt", folder).click("a.txt", opened).compile(t)
 	wantPlay(t, r, "Open b.txt", "click b.txt; end", folder, opened)
 }
+
+func TestAResultFollowsItsValueAndNeverAPartOfIt(t *testing.T) {
+	form := func(shown string) *som.Frame { return screen("App", "combobox F", "text "+shown) }
+	r := begin(`Choose "5ft 10in"`, form("None")).do(action.Select, "F", "5ft 10in", form("5ft 10in")).compile(t)
+	wantPlay(t, r, `Choose "6 ft"`, "select F 6 ft; end", form("None"), form("6 ft"))
+	r = begin(`Choose "lease of the flat"`, form("None")).do(action.Select, "F", "lease of the flat", form("lease of…")).compile(t)
+	wantPlay(t, r, `Choose "minutes for May"`, "select F minutes for May; end", form("None"), form("minutes f…"))
+}
