@@ -1,4 +1,4 @@
-// Package runtask has only the test of how the module's packages may import each other.
+// Package runtask has only the tests of the module as a whole: how its packages may import each other, and that they build on every system.
 package runtask
 
 import (
@@ -28,7 +28,7 @@ var layers = []string{
 	"platform/x11 platform/wayland platform/windows platform/macos platform/vnc internal/sight",
 	"platform/internal",
 	"platform providers prompts internal/running",
-	"internal/commandline internal/ollama internal/home internal/excerpt internal/spelling internal/textfile internal/ocr internal/crop internal/typeface",
+	"internal/commandline internal/ollama internal/home internal/excerpt internal/spelling internal/textfile internal/ocr internal/crop internal/typeface internal/ram internal/detach",
 	"fault",
 }
 

@@ -77,8 +77,10 @@ func (task *faultyTask) reply(prompt string) string {
 	return batch(append(fill, []string{press("enter"), click("Save")}[task.IntN(2)], finish)...)
 }
 
-// TestSeededFaults judges by the apps' own records. Half of the tasks have a check, and half a separate look that reads the prompt.
-func TestSeededFaults(t *testing.T) {
+func TestSeededFaults(t *testing.T) { runFaultyTasks(t, 20) }
+
+// runFaultyTasks judges by the apps' own records. Half of the tasks have a check, and half a separate look that reads the prompt.
+func runFaultyTasks(t *testing.T, faultyTasks int) {
 	const desktops = 2
 	for first := range desktops {
 		t.Run(fmt.Sprint("desktop ", first), func(t *testing.T) {

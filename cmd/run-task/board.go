@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/runtask/runtask/internal/detach"
 	"github.com/runtask/runtask/internal/jobs"
 	"github.com/runtask/runtask/loop"
 )
@@ -109,7 +110,7 @@ func (o *jobOptions) hire(offer jobs.Offer) error {
 	encoded, _ := json.Marshal(offer) // it is plain data
 	worker := exec.Command(program, "worker", "--hired", string(encoded))
 	worker.Env = append(os.Environ(), "RUN_TASK_HOME="+o.home, "RUN_TASK_DATABASE="+o.databaseURL()) // arguments would show a password to all
-	worker.Dir, worker.Stdout, worker.Stderr, worker.SysProcAttr = o.home, log, log, detached()
+	worker.Dir, worker.Stdout, worker.Stderr, worker.SysProcAttr = o.home, log, log, detach.Attributes()
 	if err := worker.Start(); err != nil {
 		return err
 	}

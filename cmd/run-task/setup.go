@@ -15,6 +15,7 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/ollama"
+	"github.com/runtask/runtask/internal/ram"
 	"github.com/runtask/runtask/internal/settings"
 	"github.com/runtask/runtask/providers"
 )
@@ -108,7 +109,7 @@ func (c *setupCommand) install(ctx context.Context, server *ollama.Server) error
 	}
 	size := "its size is on its page in Ollama's library"
 	if c.Model == "" {
-		memory := memoryBytes()
+		memory := ram.Bytes()
 		offer, fits := ollama.BestFor(memory)
 		if !fits {
 			return fault.New(fault.Provider, "no vision model is known to fit in %s of memory", gigabytes(int64(memory))).

@@ -1,4 +1,4 @@
-package main
+package detach
 
 import (
 	"syscall"
@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// detached gives a worker a console that nobody sees, or each of its children would open one. It also
-// takes it out of our job, if that may be done, since whoever made the job ends it when we end.
-func detached() *syscall.SysProcAttr {
+// Attributes give a process a console that nobody sees, or each of its children would open one. They also
+// take it out of our job, if that may be done, since whoever made the job ends it when we end.
+func Attributes() *syscall.SysProcAttr {
 	flags := uint32(windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP)
 	if mayLeaveJob() {
 		flags |= windows.CREATE_BREAKAWAY_FROM_JOB

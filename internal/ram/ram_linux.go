@@ -1,4 +1,4 @@
-package main
+package ram
 
 import (
 	"os"
@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// memoryBytes returns the machine's memory, or its container's share.
-func memoryBytes() uint64 {
+// Bytes returns the machine's memory, or its container's share.
+func Bytes() uint64 {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {
 		return 0

@@ -1,0 +1,2 @@
+// Package ram says how much memory the machine has.
+package ram

@@ -1,5 +1,0 @@
-//go:build linux && full
-
-package loop_test
-
-const faultyTasks = 250
