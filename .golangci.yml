@@ -3,6 +3,8 @@ run:
   build-tags: [full]
 linters:
   default: standard
+  # make lint runs go vet itself.
+  disable: [govet]
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
   settings:
     misspell:
@@ -10,5 +12,8 @@ linters:
       ignore-rules: [docter, modle, controll, unsubscibe, teh, installeer]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # On a system with no back end, opening a desktop does always fail.
+      - {path: platform/desktop/desktop\.go, text: SA4023}
 formatters:
   enable: [gofmt, goimports]
