@@ -1,25 +1,35 @@
-.PHONY: build test install-test compile test-go test-python lint test-full test-systems bench demo
+.PHONY: build deb dist test install-go install-test compile test-go test-python lint test-full test-systems test-dist bench demo
 
 # Tests start whole desktops, so few packages run at once. Vetting is left to `lint`.
 GO_TEST = go test -count=1 -vet=off -p 1
-OTHER_SYSTEMS = windows darwin
+TARGETS = $(foreach system,linux windows darwin,$(system)/amd64 $(system)/arm64)
 # The linters take the time that the tests spend waiting for apps, and trade memory for speed.
 IN_SPARE_TIME = GOGC=400 GOMEMLIMIT=3GiB nice -n 19
-# What is compiled for another system is only read for its types, so it is not optimised.
-TYPES_ONLY = $(GOFLAGS) '-gcflags=all=-N -l -dwarf=false'
 # The race detector doubles the time of a desktop test, so `test` has it only where the goroutines are.
 RACED = platform/x11 platform/vnc platform/internal
 
 export CGO_ENABLED = 0
+# Where the system's Go is missing or too old, `install-go` puts one here.
+export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
 
-build:
-	go build -trimpath -o bin/run-task ./cmd/run-task
+build: install-go
+	go build -trimpath -ldflags "-X main.stampedVersion=$$(packaging/version.sh)" -o bin/run-task ./cmd/run-task
 
-test:
+deb: install-go
+	packaging/dist.sh deb/$$(dpkg --print-architecture)
+
+dist: install-go
+	@scripts/install.sh dist
+	packaging/dist.sh $(TARGETS) deb/amd64 deb/arm64 wheel
+
+install-go:
+	@scripts/install.sh go
+
+test: install-go
 	$(MAKE) --no-print-directory -j 2 install-test compile
 	$(MAKE) --no-print-directory -j 2 test-go lint test-python
 
-install-test:
+install-test: install-go
 	@scripts/install.sh test
 
 compile:
@@ -37,29 +47,27 @@ test-python: install-test
 	RUN_TASK_BIN=$(CURDIR)/.tools/run-task .tools/python/bin/python -B -m pytest -q clients/python
 
 lint: install-test
-	$(IN_SPARE_TIME) go vet -tags full ./...
-	$(IN_SPARE_TIME) .tools/lint/bin/golangci-lint run
+	$(IN_SPARE_TIME) scripts/lint-go.sh
 	.tools/python/bin/ruff check --no-cache
 	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps bench/opencv.py
 	.tools/python/bin/mypy --cache-dir /dev/null --strict --python-version 3.10 clients/python/src
-	export GOFLAGS="$(TYPES_ONLY)"; for system in $(OTHER_SYSTEMS); do \
-		GOOS=$$system $(IN_SPARE_TIME) go vet -tags full ./... && GOOS=$$system $(IN_SPARE_TIME) .tools/lint/bin/golangci-lint run || exit; \
-	done
 
 # All the tests with the race detector, and those that are long or need a real model or an input method.
-test-full: test-systems
+test-full: test-systems test-dist
 	@scripts/install.sh full
 	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 60m $$(go list ./... | grep -v -e /platform -e /conform)
 	go test -run '^$$' -fuzz FuzzDecoder -fuzztime 60s -fuzzminimizetime 2s ./platform/vnc/internal/rfb
 
 # Builds for every system, and tests each back end that can run here: X11, VNC, sway, GNOME Shell and Wine.
-test-systems:
+test-systems: dist
 	@scripts/install.sh systems
-	for system in linux $(OTHER_SYSTEMS); do for arch in amd64 arm64; do \
-		GOOS=$$system GOARCH=$$arch go build -o /dev/null ./cmd/run-task || exit; \
-	done; done
 	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 30m ./platform/... ./internal/conform
 	scripts/wine.sh test
+
+# Installs from the archive, the wheel, the .deb and the Go module, and runs a goal with each.
+test-dist: dist
+	@scripts/install.sh dist-check
+	packaging/check.sh
 
 bench: build
 	@scripts/install.sh bench

@@ -11,7 +11,7 @@ const module = "github.com/runtask/runtask/"
 
 // layers runs from the top, as the table in docs/architecture.md does.
 var layers = []string{
-	"cmd/run-task bench bench/eval internal/tinymodel",
+	"cmd/run-task bench bench/eval packaging/importer internal/tinymodel",
 	"internal/desktest",
 	"internal/mcp internal/web",
 	"internal/tools",

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing for one purpose: demo, test, bench, systems or full. It needs
+# Installs what is missing for one purpose, of those at the end. It needs
 # Debian or Ubuntu, and root or sudo if any package is missing.
 set -eu
 cd "$(dirname "$0")/.."
@@ -20,8 +20,12 @@ sway="sway swaylock xwayland wl-clipboard foot qtwayland5 gtk-4-examples"
 # Node.js runs the script for KWin against a stand-in.
 gnome="gnome-shell ibus xdg-desktop-portal xdg-desktop-portal-gnome pipewire wireplumber libgl1-mesa-dri
 	gstreamer1.0-tools gstreamer1.0-pipewire gstreamer1.0-plugins-base nodejs"
-# mcp is the official client, which judges our server. flit_core builds our client.
-python_pins="ruff==0.14.0 mypy==1.18.2 pytest==9.2.0 mcp==2.4.1 flit_core==4.2.0"
+go_version=1.26.8
+linter_version=2.12.2
+# It builds our Python client.
+flit_pin=flit_core==4.2.0
+# mcp is the official client, which judges our server.
+python_pins="ruff==0.14.0 mypy==1.18.2 pytest==9.2.0 mcp==2.4.1 $flit_pin"
 # A benchmark sets our search for pictures beside OpenCV's.
 opencv_pins="opencv-python-headless==4.12.0.88 numpy==2.2.6"
 
@@ -41,13 +45,32 @@ packages() {
 	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
+# Go 1.21 and later get the version in go.mod by themselves. An older one, such as Debian 12's, can still download it as a module.
+toolchain() {
+	! go list -m >/dev/null 2>&1 || return 0
+	command -v go >/dev/null || packages golang-go ca-certificates
+	command -v go >/dev/null || { echo "Install Go ${go_version%.*} from https://go.dev/dl/" >&2 && exit 1; }
+	echo "Installing Go $go_version in .tools/go"
+	module=golang.org/toolchain@v0.0.1-go$go_version.$(cd / && go env GOHOSTOS)-$(cd / && go env GOHOSTARCH)
+	(cd / && go mod download "$module")
+	mkdir -p .tools
+	rm -rf .tools/go .tools/go.new
+	cp -R "$(cd / && go env GOMODCACHE)/$module" .tools/go.new
+	chmod -R u+w .tools/go.new
+	chmod -R +x .tools/go.new/bin .tools/go.new/pkg/tool
+	# A module cannot hold other modules, so these files travel under another name.
+	find .tools/go.new -name _go.mod -exec sh -c 'mv "$1" "${1%_go.mod}go.mod"' - {} \;
+	mv .tools/go.new .tools/go
+}
+
 linter() {
 	[ ! -x .tools/lint/bin/golangci-lint ] || return 0
 	echo "Installing golangci-lint"
-	if command -v micromamba >/dev/null && micromamba create -q -y -p "$PWD/.tools/lint" -c conda-forge golangci-lint=2.12.2 >/dev/null; then
+	if command -v micromamba >/dev/null && micromamba create -q -y -p "$PWD/.tools/lint" -c conda-forge golangci-lint=$linter_version >/dev/null; then
 		return
 	fi
-	GOBIN="$PWD/.tools/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	echo "Compiling it, which takes minutes. With micromamba on the PATH, it is downloaded instead."
+	GOGC=400 GOBIN="$PWD/.tools/lint/bin" go install -gcflags=all=-dwarf=false -ldflags=-s github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version
 }
 
 # The file "installed" is written last, so a venv with other pins, or half made, is brought up to date.
@@ -61,10 +84,13 @@ venv() {
 }
 
 case ${1-} in
+go) toolchain ;;
+dist) packages zip; venv wheel $flit_pin ;;
+dist-check) packages $desktop mousepad git lintian mmdebstrap zsh fish ;;
 demo) packages $desktop ;;
 test) packages $desktop $apps $judges $database; linter; venv python "$python_pins" ;;
 bench) packages $desktop $apps $judges $database $tuning_apps $held_out_apps; venv opencv "$opencv_pins" ;;
 systems) packages $desktop $apps $judges $input_methods $sway $gnome; scripts/wine.sh install ;;
 full) packages $desktop $apps $judges $database; scripts/tiny-model.sh ;;
-*) echo "usage: $0 demo|test|bench|systems|full" >&2 && exit 2 ;;
+*) echo "usage: $0 go|dist|dist-check|demo|test|bench|systems|full" >&2 && exit 2 ;;
 esac

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -28,6 +29,19 @@ const (
 type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// stampedVersion is set by the linker under make, since Go notes no commit in a git worktree or with -buildvcs=false.
+var stampedVersion string
+
+func version() string {
+	if stampedVersion != "" {
+		return stampedVersion
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "unknown"
+}
 
 func main() { os.Exit(run(os.Args[1:])) }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -61,13 +60,6 @@ func (o *runOptions) addTaskFlags(command *cobra.Command, expect *[]string, dryR
 	o.addDesktopFlags(flags)
 	o.addModelFlags(flags)
 	o.addLimitFlags(flags)
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "unknown"
 }
 
 // oneTask keeps a mistyped command from being sent to a model as a task.
