@@ -1,4 +1,4 @@
-.PHONY: build deb dist test install-go install-test compile test-go test-python lint test-full test-systems test-dist bench demo
+.PHONY: build deb dist test install-go install-test compile test-go test-python lint test-full test-systems test-dist bench eval demo
 
 # Tests start whole desktops, so few packages run at once. Vetting is left to `lint`.
 GO_TEST = go test -count=1 -vet=off -p 1
@@ -72,6 +72,11 @@ test-dist: dist
 bench: build
 	@scripts/install.sh bench
 	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 60m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
+
+# Asks the configured model. EVAL has flags, such as -run goals/ or -reach; -h lists them.
+eval: install-go
+	@scripts/install.sh eval
+	go run ./bench/eval $(EVAL)
 
 LEFT ?= 128
 RIGHT ?= 46

@@ -15,6 +15,8 @@ database=postgresql
 # The apps on which marks from pixels were tuned, and those on which they are judged.
 tuning_apps="gtk-3-examples geany qt5ct speedcrunch qpdfview qttools5-dev-tools"
 held_out_apps="grsync gtkhash easytag xarchiver cutecom fraqtive xca lxqt-archiver"
+# The twenty goals need these too.
+goal_apps="libreoffice-writer pcmanfm mtpaint sqlitebrowser geany qpdfview qpdfview-pdf-poppler-plugin lxqt-archiver xca"
 input_methods="fcitx5 fcitx5-pinyin fcitx5-frontend-gtk3 ibus ibus-libpinyin ibus-gtk3"
 sway="sway swaylock xwayland wl-clipboard foot qtwayland5 gtk-4-examples"
 # Node.js runs the script for KWin against a stand-in.
@@ -83,6 +85,11 @@ venv() {
 	echo "$2" >".tools/$1/installed"
 }
 
+# Only its pages are used, so its own dependencies are left out.
+miniwob() {
+	[ -d .tools/miniwob/miniwob/html ] || .tools/python/bin/pip install -q --no-deps --target .tools/miniwob miniwob==1.1.0
+}
+
 case ${1-} in
 go) toolchain ;;
 dist) packages zip; venv wheel $flit_pin ;;
@@ -90,7 +97,8 @@ dist-check) packages $desktop mousepad git lintian mmdebstrap zsh fish ;;
 demo) packages $desktop ;;
 test) packages $desktop $apps $judges $database; linter; venv python "$python_pins" ;;
 bench) packages $desktop $apps $judges $database $tuning_apps $held_out_apps; venv opencv "$opencv_pins" ;;
+eval) packages $desktop $apps $judges $goal_apps; venv python "$python_pins"; miniwob ;;
 systems) packages $desktop $apps $judges $input_methods $sway $gnome; scripts/wine.sh install ;;
 full) packages $desktop $apps $judges $database; scripts/tiny-model.sh ;;
-*) echo "usage: $0 go|dist|dist-check|demo|test|bench|systems|full" >&2 && exit 2 ;;
+*) echo "usage: $0 go|dist|dist-check|demo|test|bench|eval|systems|full" >&2 && exit 2 ;;
 esac

@@ -117,22 +117,6 @@ func anchorAs(f *som.Frame, e *som.Element, name, sentence string) (t action.Tar
 	return bare, "", false
 }
 
-// namedPartOf returns the text by which a task names a card, such as a message's sender. The rest of a card is content. It may return nil.
-func namedPartOf(f *som.Frame, card *som.Element, sentence string) (named *som.Element) {
-	if !hasRole(card, platform.RoleGroup) {
-		return nil
-	}
-	parts := f.Where(func(e *som.Element) bool {
-		return e.Visible() && e.Role == platform.RoleText && e.Name != "" && f.Inside(e, card)
-	})
-	for _, part := range parts {
-		if len(parts) > 1 && !part.Control && mentions(sentence, part.Name) && (named == nil || len(part.Name) > len(named.Name)) {
-			named = part
-		}
-	}
-	return named
-}
-
 // isRowItself is true of a role whose names are content.
 func isRowItself(role string) bool {
 	return slices.Contains([]platform.Role{platform.RoleItem, platform.RoleCell, platform.RoleRow}, platform.Role(role))

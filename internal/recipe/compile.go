@@ -132,8 +132,8 @@ func (c *compiler) anchorFor(m *Move, e *som.Element) (action.Target, string, bo
 	if m.Action.Verb == action.Read && isLabel(e) { // its name is what is read
 		return anchorAs(m.Before, e, contentOf(e.Name), c.Text)
 	}
-	if text := namedPartOf(m.Before, e, c.Text); text != nil && m.Action.Verb != action.Read {
-		return anchor(m.Before, text, c.Text)
+	if pattern := cardPattern(m.Before, e, c.Text); pattern != "" {
+		return anchorAs(m.Before, e, pattern, c.Text)
 	}
 	return anchor(m.Before, e, c.Text)
 }

@@ -4,24 +4,44 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
 
-// picksContent reports whether a step's target is something that the app holds, and no control of its own:
-// a row, the text that stands for a card, or a file or a link that the task spells out.
-func (c *compiler) picksContent(d draft) bool {
-	if isRowItself(d.Target.Role) {
-		return d.move == nil || !isSheetCell(d.move.Before, d.move.At)
-	}
-	if d.move == nil || d.Target.Role != string(platform.RoleText) && d.Target.Role != string(platform.RoleLink) {
-		return false
-	}
+// contentPicked returns the name of a step's target, if that is something that the app holds and no control of its own:
+// a row, a card, or a file or a link that the task spells out.
+func (c *compiler) contentPicked(d draft) string {
 	name := plain(d.Target.Name)
-	isCard := func(e *som.Element) bool { return e.Control && e.Role == platform.RoleGroup && e.Name != name }
-	return slices.ContainsFunc(slices.Collect(d.move.Before.Outwards(d.move.At)), isCard) || slices.Contains(quotedIn(c.Text), name) || isFileName(name)
+	isSpelledOut := slices.Contains(quotedIn(c.Text), name) || isFileName(name)
+	switch role := platform.Role(d.Target.Role); {
+	case isRowItself(d.Target.Role) && (d.move == nil || !isSheetCell(d.move.Before, d.move.At)),
+		isSpelledOut && (role == platform.RoleText || role == platform.RoleLink):
+		return name
+	case isCard(d.Target):
+		return plain(strings.Join(literals(d.Target.Name), "\t"))
+	}
+	return ""
 }
+
+// cardPattern returns the name of a card, such as a message, with wildcards for its texts that the task does not name. It is "" if there is no such mix.
+func cardPattern(f *som.Frame, card *som.Element, sentence string) string {
+	var parts []string
+	for _, text := range textsWhere(f, func(e *som.Element) bool { return e.Role == platform.RoleText && !e.Control && f.Inside(e, card) }) {
+		if mentions(sentence, text) {
+			parts = append(parts, escape(text))
+		} else {
+			parts = append(parts, anyText)
+		}
+	}
+	if parts = slices.Compact(parts); card.Role != platform.RoleGroup || len(parts) < 2 || !slices.Contains(parts, anyText) {
+		return ""
+	}
+	return strings.Join(parts, " ")
+}
+
+func isCard(t action.Target) bool { return t.Role == string(platform.RoleGroup) && hasWildcard(t.Name) }
 
 func isFileName(text string) bool { return strings.HasSuffix(string(shapeOf(text)), " file") }
 

@@ -123,7 +123,7 @@ func (c *compiler) generalTarget(t action.Target, isSpelled bool, values map[str
 	}
 	t.Near, t.In = inRow(t.Near), inRow(t.In)
 	isContent := isRowItself(t.Role) && !cellAddress.MatchString(t.Name) || slices.Contains([]platform.Role{platform.RoleLink, platform.RoleText, platform.RoleTab}, platform.Role(t.Role))
-	if isSpelled || isContent {
+	if isSpelled || isContent || isCard(t) {
 		t.Name = inRow(t.Name)
 		return t
 	}

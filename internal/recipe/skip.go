@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/action"
-	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
 
@@ -69,7 +68,7 @@ func (c Cue) search(f *som.Frame) *Cue {
 	if len(lists) > 1 {
 		lists = slices.DeleteFunc(lists, func(e *som.Element) bool { return e.URL != "" })
 	}
-	if len(lists) != 1 || c.Target.Near == "" && !isRowItself(c.Target.Role) && c.Target.Role != string(platform.RoleText) {
+	if len(lists) != 1 || c.Target.Near == "" && !isRowItself(c.Target.Role) && !isCard(c.Target) {
 		return nil
 	}
 	target, follows, ok := anchor(f, lists[0], "")

@@ -167,6 +167,6 @@ func TestACardIsFoundByTheTextThatTheTaskNames(t *testing.T) {
 	}
 	opened := screen("Mail", "text Reply below")
 	r := begin("Open the message from Ada", inbox("Ada", "Lunch today")).click("Ada Lunch today", opened).compile(t)
-	wantPlay(t, r, "Open the message from Bob", "click Bob; end", inbox("Bob", "Invoice"), opened)
+	wantPlay(t, r, "Open the message from Bob", "click Bob ${*}; end", inbox("Bob", "Invoice"), opened)
 	wantPlay(t, r, "Open the message from Bob", "drift", inbox("Cy", "Invoice"))
 }

@@ -53,9 +53,7 @@ func (c *compiler) findValues() {
 	phrases := c.documents()
 	for _, d := range c.drafts {
 		phrases = append(phrases, c.phrasesIn(plain(d.entered()))...)
-		if c.picksContent(d) {
-			phrases = append(phrases, c.phrasesIn(plain(d.Target.Name))...)
-		}
+		phrases = append(phrases, c.phrasesIn(c.contentPicked(d))...)
 		phrases = append(phrases, c.phrasesIn(plain(d.Target.Near))...)
 	}
 	c.addValues(phrases)
