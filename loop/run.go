@@ -78,6 +78,7 @@ type pursuit struct {
 	diagnosis reflect.Diagnosis
 
 	atStart    []baseline // for each check
+	files      namedFiles
 	lastReview review
 	// answer came with the claim that was accepted, and isProven is set if a recipe's end state vouched for that.
 	answer   string
@@ -168,6 +169,9 @@ func (r *run) begin(ctx context.Context, p pursuit) error {
 	p.sentence, p.stepsBefore, p.checksBefore, p.callsBefore = r.secrets.Redact(p.sentence), len(r.result.Steps), len(r.result.Checks), r.result.ModelCalls
 	r.pursuit = p
 	r.takeOver()
+	if r.folder() != "" {
+		r.files = watchFiles(r.dir(), p.sentence)
+	}
 	if err := r.trace.Write("task", trace.Sentence{Text: p.sentence, Continued: r.isContinued}); err != nil {
 		return err
 	}
@@ -210,7 +214,7 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 		return planner.Plan{}, err
 	}
 	situation := planner.Situation{
-		Task: r.wholeTask() + r.warnings(), System: r.workspace.Desktop.System(), Folder: r.folder(), History: r.history.within(r.planner.HistoryRoom()),
+		Task: r.wholeTask() + r.warnings(), System: r.workspace.Desktop.System(), Folder: r.folder(), Files: r.fileNews(), History: r.history.within(r.planner.HistoryRoom()),
 		Secrets: r.secrets.Placeholders(), Advice: advice, Frame: frame, Zoom: r.zoom, StepsLeft: r.stepsLeft(), Hints: r.hints(ctx),
 	}
 	for _, kept := range r.gate.Kept {
@@ -240,6 +244,8 @@ func (r *run) folder() string {
 	}
 	return excerpt.Quote(r.secrets.Redact(r.dir()), 500)
 }
+
+func (r *run) fileNews() string { return r.secrets.Redact(r.files.news()) }
 
 func (r *run) dir() string {
 	dir, _ := filepath.Abs(r.task.Dir)

@@ -30,9 +30,9 @@ type claim struct {
 
 // A review is what a separate look found of a frame and an answer.
 type review struct {
-	frame   *som.Frame
-	answer  string
-	verdict Verdict
+	frame         *som.Frame
+	answer, files string
+	verdict       Verdict
 }
 
 // verify decides on a claim, if there is one: by the user's checks, or with none, by a recipe's end state or a separate look.
@@ -171,9 +171,9 @@ func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	if last := r.lastReview; last.frame != frame || last.answer != answer {
+	if last, files := r.lastReview, r.fileNews(); last.frame != frame || last.answer != answer || last.files != files {
 		verdict := Verdict{Check: "a separate look at the window", ModelJudged: true}
-		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.wholeTask(), Folder: r.folder(), Frame: frame}, answer)
+		verdict.Holds, verdict.Got, err = r.planner.Review(ctx, planner.Situation{Task: r.wholeTask(), Folder: r.folder(), Files: files, Frame: frame}, answer)
 		if fault.CodeOf(err) == fault.BadReply {
 			verdict.Unknown, verdict.Got, err = true, err.Error(), nil
 		}
@@ -181,7 +181,7 @@ func (r *run) review(ctx context.Context, answer string) ([]Verdict, error) {
 		if err = cmp.Or(err, r.trace.Write("check", verdict)); err != nil {
 			return nil, err
 		}
-		r.lastReview = review{frame, answer, verdict}
+		r.lastReview = review{frame, answer, files, verdict}
 	}
 	return []Verdict{r.lastReview.verdict}, nil
 }

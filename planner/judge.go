@@ -22,7 +22,7 @@ func (p *Planner) Judge(ctx context.Context, f *som.Frame, statement string) (ho
 // Review asks whether a situation's frame shows its task done, and why. The model is told
 // nothing of its history or of what was claimed: it reads the answer for itself, and the two are compared here.
 func (p *Planner) Review(ctx context.Context, s Situation, claimedAnswer string) (holds bool, why string, err error) {
-	verdict, err := p.judge(ctx, "review", question{Text: s.Task, Folder: s.Folder}, s.Frame, verdictSchema(nullable("answer", "string")))
+	verdict, err := p.judge(ctx, "review", question{Text: s.Task, Folder: s.Folder, Files: s.Files}, s.Frame, verdictSchema(nullable("answer", "string")))
 	if verdict.Holds && contradict(verdict.Answer, claimedAnswer) {
 		return false, "it reads the answer as " + excerpt.Quote(verdict.Answer, 200), err
 	}
@@ -44,7 +44,7 @@ func (p *Planner) Answer(ctx context.Context, f *som.Frame, text string) (answer
 	return answer, err
 }
 
-type question struct{ Text, Folder, Screen string }
+type question struct{ Text, Folder, Files, Screen string }
 
 func (p *Planner) about(f *som.Frame, template string, q question) (providers.Request, error) {
 	seen, err := p.show(f, som.View{Bare: true})

@@ -44,6 +44,8 @@ type Situation struct {
 	System platform.System
 	// Folder is where launched apps started, if any were.
 	Folder string
+	// Files says what has become of the files there that the task names.
+	Files string
 	// History is lines of text, oldest first, in which all that came from the screen is quoted. Hints tell so of earlier runs.
 	History, Hints []string
 	// Kept is in the order of reading.

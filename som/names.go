@@ -7,6 +7,9 @@ import (
 	"github.com/runtask/runtask/platform"
 )
 
+// A label stands at most so many pixels before its field, or above it.
+const reachAcross, reachUp = 160, 24
+
 // nameControls names unnamed controls from the text in or beside them, and
 // notes the row of those that share a name.
 func (f *Frame) nameControls() {
@@ -87,7 +90,7 @@ func isField(e *Element) bool {
 
 // labelFor returns the text where a form puts a control's label: after a box to tick, and before or above a field.
 func (f *Frame) labelFor(e *Element, labels []*Element) (label *Element) {
-	const reachAcross, reachUp, longest = 160, 24, 50
+	const longest = 50
 	ticked := isTicked(e)
 	if !ticked && !isField(e) && e.Role != platform.RoleSlider && e.Role != platform.RoleToggle && e.Role != platform.RoleSpinner {
 		return nil
@@ -131,6 +134,17 @@ func isFollowed(label *Element, texts []*Element) bool {
 		gap := next.Bounds.Min.X - label.Bounds.Max.X
 		return strings.HasSuffix(label.Name, ":") && next.Role == platform.RoleText && SameRow(label, next) && -2 <= gap && gap < label.Bounds.Dy()
 	})
+}
+
+// After returns the control or text that comes next in a label's row, if that is within a label's reach, or nil.
+func (f *Frame) After(label *Element) (next *Element) {
+	for _, e := range f.Where(func(e *Element) bool { return e.Visible() && (e.Control || e.Role == platform.RoleText && e.Name != "") }) {
+		gap := e.Bounds.Min.X - label.Bounds.Max.X
+		if SameRow(label, e) && -2 <= gap && gap < reachAcross && (next == nil || e.Bounds.Min.X < next.Bounds.Min.X) {
+			next = e
+		}
+	}
+	return next
 }
 
 // SameRow reports whether two elements stand side by side: each reaches the other's middle.

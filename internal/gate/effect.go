@@ -128,6 +128,9 @@ func elementChanges(before, after *som.Frame) (told []string) {
 	}
 	told = append(firstFew(told), newTexts(texts)...)
 	if now := after.Focused(); len(told) == 0 && now != nil && (!now.IsButton() || !before.SameTree(after)) && (before.Focused() == nil || before.Focused().Ref != now.Ref) {
+		if now.Name == "" && now.Value != "" { // such as a paragraph of a document
+			return []string{"the focus is on " + now.String() + " = " + excerpt.Quote(now.Value, longestQuote/2)}
+		}
 		return []string{"the focus is on " + now.String()}
 	}
 	return told

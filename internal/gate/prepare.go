@@ -213,9 +213,13 @@ func (t *attempt) describe(target *action.Target, f *som.Frame, e *som.Element) 
 	}
 }
 
-// onlyField tells a field from a namesake that could not take a value, such as a column's header.
+// onlyField tells a field from a namesake that could not take a value, such as a column's header. A label stands for the field right after it.
 func onlyField(_ context.Context, f *som.Frame, t action.Target) (locate.Match, error) {
-	fields := slices.DeleteFunc(locate.Matching(f, t), func(e *som.Element) bool { return !e.TakesText() && e.Role != platform.RoleCombobox })
+	found := locate.Matching(f, t)
+	if len(found) == 1 && found[0].Role == platform.RoleText && !found[0].Control {
+		found[0] = cmp.Or(f.After(found[0]), found[0])
+	}
+	fields := slices.DeleteFunc(found, func(e *som.Element) bool { return !e.TakesText() && e.Role != platform.RoleCombobox })
 	if len(fields) != 1 {
 		return locate.Match{}, fault.New(fault.NotFound, "no one field matches %s", t)
 	}

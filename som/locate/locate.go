@@ -7,9 +7,11 @@ package locate
 import (
 	"context"
 	"image"
+	"slices"
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/som"
 )
 
@@ -55,10 +57,10 @@ func At(e *som.Element) Match { return Match{e, e.Centre()} }
 
 func only(f *som.Frame, t action.Target, found []*som.Element) (Match, error) {
 	const mostListed = 8
-	switch len(found) {
-	case 0:
+	switch {
+	case len(found) == 0:
 		return Match{}, notFound(t)
-	case 1:
+	case len(found) == 1 || areOneRow(found):
 		return At(found[0]), nil
 	}
 	failure := fault.New(fault.Ambiguous, "%d elements match %s", len(found), t)
@@ -67,6 +69,13 @@ func only(f *som.Frame, t action.Target, found []*som.Element) (Match, error) {
 		failure = failure.WithEvidence(target.String())
 	}
 	return Match{}, failure
+}
+
+// areOneRow is true of cells that can only be picked, and would all pick the same row.
+func areOneRow(found []*som.Element) bool {
+	return !slices.ContainsFunc(found, func(e *som.Element) bool {
+		return e.Role != platform.RoleCell || e.TakesText() || e.Value != "" || e.Parent != found[0].Parent || !som.SameRow(e, found[0])
+	})
 }
 
 func notFound(t action.Target) error {

@@ -35,6 +35,8 @@ func editor() *som.Frame {
 		add("delete-"+name, platform.RoleButton, "Delete", -1, 80, 200+20*i)
 	}
 	add("Cy", platform.RoleCell, "Cy", -1, 0, 240)
+	add("Eve", platform.RoleCell, "Eve", -1, 0, 260)
+	add("Eve again", platform.RoleCell, "Eve", -1, 80, 260)
 	add("row", platform.RoleItem, "Di 4.50", -1, 0, 300)
 	add("Di", platform.RoleText, "Di", len(f.Elements)-1, 0, 300)
 	add("open-below", platform.RoleButton, "Open", -1, 80, 320)
@@ -49,6 +51,7 @@ func TestFind(t *testing.T) {
 		{action.Target{Name: " save  as"}, "save-as", "save-as"},
 		{action.Target{Name: "Save"}, "not_found", "not_found"},
 		{action.Target{Name: "Name:"}, "field", "field"},
+		{action.Target{Name: "Eve"}, "Eve", "Eve"},
 		{action.Target{Name: "OK"}, "ambiguous", "ambiguous"},
 		{action.Target{Name: "OK", In: "copy"}, "ok-right", "ok-right"},
 		{action.Target{Role: "textbox", In: "Editor"}, "field", "field"},

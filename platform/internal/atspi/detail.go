@@ -45,6 +45,9 @@ func (n node) detail(ctx context.Context, f facts, e *platform.Element) {
 			func() { e.Value = n.value(ctx, f) },
 			func() { e.ID = n.id(ctx, f.name) },
 		)
+		if n.app.toolkit == qt && e.Role == platform.RoleCombobox && e.Value == e.Name { // with nothing chosen, it is named for its label
+			e.Value = ""
+		}
 	}
 	if e.Role == platform.RoleTextbox && f.states.has(stateFocused) && f.interfaces.has("Text") {
 		n.findCaret(ctx, e)
