@@ -32,7 +32,7 @@ func TestPointer(t *testing.T) {
 	xev.want(t, "+4@200,150 -4@200,150 +7@200,150 -7@200,150")
 	desktest.Must(t, d.Drag(ctx, w, at, image.Pt(400, 300)))
 	xev.want(t, "+1@200,150 -1@400,300")
-	must(t, d.Click(ctx, w, image.Pt(400, 300), platform.Left, 1, "ctrl", "shift"))
+	desktest.Must(t, d.Click(ctx, w, image.Pt(400, 300), platform.Left, 1, "ctrl", "shift"))
 	xev.wantAmong(t, "+Control_L +Shift_L +1@400,300 -1@400,300 -Shift_L -Control_L")
 
 	if got, _ := server.Open(t).Pointer(ctx); got != image.Pt(400, 300) {
