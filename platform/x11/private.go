@@ -63,7 +63,9 @@ func OpenPrivate(ctx context.Context, config Config, size image.Point) (*Desktop
 }
 
 func (s *session) boot(ctx context.Context, config Config, size image.Point) (*Desktop, error) {
-	if err := s.furnish(); err != nil {
+	cookie := make([]byte, 16)
+	rand.Read(cookie)
+	if err := s.furnish(cookie); err != nil {
 		return nil, err
 	}
 	s.env = privateEnv(config.Env, s.dir)
@@ -75,6 +77,9 @@ func (s *session) boot(ctx context.Context, config Config, size image.Point) (*D
 	number, _ := strconv.Atoi(display)
 	s.env = s.env.With("DISPLAY=:" + display)
 	s.entrust(xconn.SocketPath(number))
+	if err := os.WriteFile(s.env.Get("XAUTHORITY"), xconn.AuthorityFile(cookie, display), 0o600); err != nil {
+		return nil, err
+	}
 
 	bus, err := s.startAndRead(ctx, "dbus-daemon", "--session", "--nofork", "--nosyslog", "--print-address=3",
 		"--address=unix:path="+filepath.Join(s.dir, "run", "bus"))
@@ -113,10 +118,8 @@ func (s *session) startShell(ctx context.Context, d *Desktop) error {
 	return d.Move(ctx, d.bounds.Max.Sub(image.Pt(1, 1))) // out of the way, where it raises no tooltip
 }
 
-func (s *session) furnish() error {
+func (s *session) furnish(cookie []byte) error {
 	files, _ := fs.Sub(skeleton, "skeleton")
-	cookie := make([]byte, 16)
-	rand.Read(cookie)
 	return errors.Join(
 		os.Mkdir(filepath.Join(s.dir, "run"), 0o700),
 		os.Mkdir(filepath.Join(s.dir, "tmp"), 0o700),

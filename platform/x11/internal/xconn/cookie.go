@@ -44,10 +44,18 @@ func findCookie(file string, addr address) []byte {
 }
 
 // AuthorityFile returns the contents of a file that offers cookie to every display.
-func AuthorityFile(cookie []byte) []byte {
-	file := binary.BigEndian.AppendUint16(nil, familyWild)
-	for _, field := range [][]byte{nil, nil, []byte(cookieScheme), cookie} {
-		file = append(binary.BigEndian.AppendUint16(file, uint16(len(field))), field...)
+// It also names some local displays, for python-xlib, which knows no wildcard.
+func AuthorityFile(cookie []byte, displays ...string) (file []byte) {
+	add := func(family uint16, host, number string) {
+		file = binary.BigEndian.AppendUint16(file, family)
+		for _, field := range []string{host, number, cookieScheme, string(cookie)} {
+			file = append(binary.BigEndian.AppendUint16(file, uint16(len(field))), field...)
+		}
+	}
+	add(familyWild, "", "")
+	hostname, _ := os.Hostname()
+	for _, number := range displays {
+		add(familyLocal, hostname, number)
 	}
 	return file
 }
