@@ -3,6 +3,7 @@ package som
 import (
 	"image"
 	"image/color"
+	"image/draw"
 	"strconv"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
 )
 
 // The size of a number, in pixels.
@@ -25,9 +27,16 @@ var markColours = []color.RGBA{
 	{0xb0, 0x50, 0x00, 0xff}, {0x00, 0x70, 0x80, 0xff}, {0xc0, 0x10, 0x80, 0xff},
 }
 
-var labelFont = sync.OnceValue(func() *opentype.Font {
+// digitMasks has each digit as it stands at the left of a label.
+var digitMasks = sync.OnceValue(func() (masks [10]*image.Alpha) {
 	parsed, _ := opentype.Parse(gobold.TTF) // it is compiled in
-	return parsed
+	face, _ := opentype.NewFace(parsed, &opentype.FaceOptions{Size: fontSize, DPI: 72, Hinting: font.HintingFull})
+	for digit := range masks {
+		masks[digit] = image.NewAlpha(image.Rect(0, 0, digitWidth+2, labelHeight))
+		pen := font.Drawer{Dst: masks[digit], Src: image.Opaque, Face: face, Dot: fixed.P(1, labelHeight-2)}
+		pen.DrawString(strconv.Itoa(digit))
+	}
+	return masks
 })
 
 // A box is one mark, in the picture's pixels.
@@ -46,29 +55,34 @@ func (b box) tick() image.Rectangle {
 	return image.Rect(b.bounds.Min.X, b.bounds.Min.Y, b.bounds.Min.X+b.bounds.Dy(), b.bounds.Max.Y).Intersect(b.bounds)
 }
 
+func (b box) colour() color.RGBA { return markColours[b.mark%len(markColours)] }
+
 func drawMarks(canvas *image.RGBA, boxes []box) {
-	placeLabels(boxes, measureInk(canvas))
-	face, _ := opentype.NewFace(labelFont(), &opentype.FaceOptions{Size: fontSize, DPI: 72, Hinting: font.HintingFull})
-	pen := gg.NewContextForRGBA(canvas)
-	pen.SetFontFace(face)
-	pen.SetLineWidth(1)
-	pen.SetLineJoin(gg.LineJoinBevel)
+	placeLabels(boxes, canvas)
 	for _, b := range boxes {
-		pen.SetColor(markColours[b.mark%len(markColours)])
-		// Half a pixel in, a line covers whole pixels.
-		pen.DrawRectangle(float64(b.bounds.Min.X)+0.5, float64(b.bounds.Min.Y)+0.5, float64(b.bounds.Dx()-1), float64(b.bounds.Dy()-1))
-		if !b.label.Inset(-1).Overlaps(b.bounds) {
-			from := b.label.Min.Add(b.label.Max).Div(2)
-			pen.DrawLine(float64(from.X), float64(from.Y),
-				float64(min(max(from.X, b.bounds.Min.X), b.bounds.Max.X)), float64(min(max(from.Y, b.bounds.Min.Y), b.bounds.Max.Y)))
+		paint := image.NewUniform(b.colour())
+		for _, side := range subtract(b.bounds, []image.Rectangle{b.bounds.Inset(1)}) {
+			draw.Draw(canvas, side, paint, image.Point{}, draw.Src)
 		}
-		pen.Stroke()
+		if !b.label.Inset(-1).Overlaps(b.bounds) {
+			drawLeader(canvas, b)
+		}
 	}
 	for _, b := range boxes {
-		pen.SetColor(markColours[b.mark%len(markColours)])
-		pen.DrawRectangle(float64(b.label.Min.X), float64(b.label.Min.Y), float64(b.label.Dx()), float64(b.label.Dy()))
-		pen.Fill()
-		pen.SetColor(color.White)
-		pen.DrawString(strconv.Itoa(b.mark), float64(b.label.Min.X+1), float64(b.label.Max.Y-2))
+		draw.Draw(canvas, b.label, image.NewUniform(b.colour()), image.Point{}, draw.Src)
+		for i, digit := range strconv.Itoa(b.mark) {
+			mask := digitMasks()[digit-'0']
+			draw.DrawMask(canvas, mask.Rect.Add(b.label.Min).Add(image.Pt(i*digitWidth, 0)), image.White, image.Point{}, mask, image.Point{}, draw.Over)
+		}
 	}
+}
+
+// drawLeader joins a label to a box that it does not overlap.
+func drawLeader(canvas *image.RGBA, b box) {
+	from := b.label.Min.Add(b.label.Max).Div(2)
+	pen := gg.NewContextForRGBA(canvas)
+	pen.SetColor(b.colour())
+	pen.DrawLine(float64(from.X), float64(from.Y),
+		float64(min(max(from.X, b.bounds.Min.X), b.bounds.Max.X)), float64(min(max(from.Y, b.bounds.Min.Y), b.bounds.Max.Y)))
+	pen.Stroke()
 }

@@ -10,7 +10,7 @@ import (
 
 // placeLabels gives each number the place at its box where it hides least.
 // Small boxes have the fewest good places, so they choose first.
-func placeLabels(boxes []box, ink inkMap) {
+func placeLabels(boxes []box, canvas *image.RGBA) {
 	slices.SortStableFunc(boxes, func(a, b box) int { return cmp.Compare(size(a.bounds), size(b.bounds)) })
 	const farthest = 6
 	for i := range boxes {
@@ -21,8 +21,16 @@ func placeLabels(boxes []box, ink inkMap) {
 		for ring := 0; ring <= farthest && ring*ringCost < least; ring++ {
 			for order, corner := range places(b.bounds, extent, ring) {
 				label := image.Rectangle{corner, corner.Add(extent)}
-				if cost, free := costOf(label, i, boxes, ink); free && ring*ringCost+order+cost < least {
-					b.label, least = label, ring*ringCost+order+cost
+				cost := ring*ringCost + order
+				if cost >= least || !label.In(canvas.Rect) {
+					continue
+				}
+				confusion, free := confusionOf(label, i, boxes)
+				if cost += confusion; !free || cost >= least {
+					continue
+				}
+				if cost += inkCost * inkUnder(label, b.bounds, canvas); cost < least {
+					b.label, least = label, cost
 				}
 			}
 		}
@@ -53,16 +61,17 @@ func places(b image.Rectangle, extent image.Point, ring int) []image.Point {
 	return slices.Concat(inside, astride, outside)
 }
 
-// costOf is what a label for boxes[own] would hide or confuse. The boxes before it have their labels.
-func costOf(label image.Rectangle, own int, boxes []box, ink inkMap) (cost int, free bool) {
-	if !label.In(ink.bounds) {
-		return 0, false
-	}
-	for i, other := range boxes {
+// confusionOf is what a label for boxes[own] would cost among the boxes. Those before it have their labels.
+func confusionOf(label image.Rectangle, own int, boxes []box) (cost int, free bool) {
+	around := label.Inset(-1)
+	for i := range boxes {
+		other := &boxes[i]
+		if i < own && around.Overlaps(other.label) {
+			return 0, false
+		}
 		overlap := size(label.Intersect(other.bounds))
 		switch {
-		case i < own && label.Inset(-1).Overlaps(other.label):
-			return 0, false
+		case overlap == 0:
 		case label.Overlaps(other.tick()):
 			cost += 3 * size(label.Intersect(other.tick()))
 		case i == own && overlap*3 > size(other.bounds):
@@ -71,11 +80,15 @@ func costOf(label image.Rectangle, own int, boxes []box, ink inkMap) (cost int, 
 			cost += overlap / 2 // it would seem to be the neighbour's number
 		}
 	}
-	hidden := 0
-	for _, part := range subtract(label.Inset(-1).Intersect(ink.bounds), corners(boxes[own].bounds)) {
-		hidden += ink.within(part)
+	return cost, true
+}
+
+// inkUnder counts the pixels of text and icons that a control's label would hide.
+func inkUnder(label, control image.Rectangle, canvas *image.RGBA) (hidden int) {
+	for _, part := range subtract(label.Inset(-1), corners(control)) {
+		hidden += inkWithin(part, canvas)
 	}
-	return cost + inkCost*hidden, true
+	return hidden
 }
 
 // corners returns where a control's border bends, which looks like ink and may be hidden.
@@ -87,34 +100,20 @@ func corners(b image.Rectangle) (bends []image.Rectangle) {
 	return bends
 }
 
-// An inkMap counts the pixels of text and icons in any rectangle, as a summed-area table.
-type inkMap struct {
-	bounds image.Rectangle
-	sums   []int32
-}
-
-func measureInk(canvas *image.RGBA) inkMap {
+func inkWithin(r image.Rectangle, canvas *image.RGBA) (count int) {
 	const contrast = 28
-	width, height := canvas.Rect.Dx(), canvas.Rect.Dy()
-	m := inkMap{canvas.Rect, make([]int32, (width+1)*(height+1))}
 	differs := func(a, b byte) bool { return max(a, b)-min(a, b) > contrast }
-	for y := 1; y < height; y++ {
+	r = r.Intersect(image.Rectangle{image.Pt(1, 1), canvas.Rect.Max})
+	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row, rowAbove := canvas.Pix[y*canvas.Stride:], canvas.Pix[(y-1)*canvas.Stride:]
-		var inRow int32
-		for x := 1; x < width; x++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
 			// Green is near enough to brightness. A straight border is no ink, so both ways must differ.
 			green := 4*x + 1
 			if differs(row[green], row[green-4]) != differs(rowAbove[green], rowAbove[green-4]) ||
 				differs(row[green], rowAbove[green]) != differs(row[green-4], rowAbove[green-4]) {
-				inRow++
+				count++
 			}
-			m.sums[(y+1)*(width+1)+x+1] = m.sums[y*(width+1)+x+1] + inRow
 		}
 	}
-	return m
-}
-
-func (m inkMap) within(r image.Rectangle) int {
-	at := func(x, y int) int32 { return m.sums[y*(m.bounds.Dx()+1)+x] }
-	return int(at(r.Max.X, r.Max.Y) - at(r.Min.X, r.Max.Y) - at(r.Max.X, r.Min.Y) + at(r.Min.X, r.Min.Y))
+	return count
 }

@@ -1,7 +1,11 @@
 package som
 
 import (
+	"bytes"
+	"encoding/binary"
 	"image"
+	"slices"
+	"sync"
 
 	"golang.org/x/image/draw"
 )
@@ -23,42 +27,77 @@ func resize(source *image.RGBA, to image.Point) *image.RGBA {
 // shrink averages the source under each pixel. The kernels of x/image that keep
 // text legible take several times as long as the rest of a step.
 func shrink(into, source *image.RGBA) {
+	const bandHeight = 128
 	from, to := source.Rect.Size(), into.Rect.Size()
 	columns, rows := coverage(from.X, to.X), coverage(from.Y, to.Y)
-	line := make([]float32, 4*from.X)
+	var bands sync.WaitGroup
+	for top := 0; top < to.Y; top += bandHeight {
+		bands.Go(func() { shrinkBand(into.Pix[top*into.Stride:], source, columns, rows[top:min(to.Y, top+bandHeight)]) })
+	}
+	bands.Wait()
+}
+
+// shrinkBand narrows each row of the source first, so that one which repeats the row above costs only a comparison.
+func shrinkBand(into []byte, source *image.RGBA, columns, rows [][]share) {
+	narrowed, sums := make([]lanes, len(columns)), make([]lanes, len(columns))
+	var last []byte
 	for y, row := range rows {
-		clear(line)
+		clear(sums)
 		for _, s := range row {
-			for i, value := range source.Pix[s.index*source.Stride:][:len(line)] {
-				line[i] += float32(value) * s.weight
+			if pixels := source.Pix[s.index*source.Stride:][:4*source.Rect.Dx()]; !bytes.Equal(pixels, last) {
+				narrow(narrowed, pixels, columns)
+				last = pixels
+			}
+			for x, pixel := range narrowed {
+				sums[x] += pixel * s.weight
 			}
 		}
-		for x, column := range columns {
-			var r, g, b float32
-			for _, s := range column {
-				pixel := line[4*s.index:][:3]
-				r, g, b = r+pixel[0]*s.weight, g+pixel[1]*s.weight, b+pixel[2]*s.weight
-			}
-			pixel := into.Pix[y*into.Stride+4*x:][:4]
-			pixel[0], pixel[1], pixel[2], pixel[3] = uint8(r+0.49), uint8(g+0.49), uint8(b+0.49), 0xff
+		line := into[4*y*len(sums):]
+		for x, sum := range sums {
+			binary.LittleEndian.PutUint32(line[4*x:], sum.mean().pack())
 		}
 	}
 }
 
-// A share is how much one old pixel gives to a new one.
+func narrow(into []lanes, pixels []byte, columns [][]share) {
+	for x, column := range columns {
+		var sum lanes
+		for _, s := range column {
+			sum += unpack(binary.LittleEndian.Uint32(pixels[4*s.index:])) * s.weight
+		}
+		into[x] = sum.mean()
+	}
+}
+
+// lanes holds a pixel's four channels in 16 bits each, so that one multiplication weighs them all.
+type lanes uint64
+
+const lowBytes, halves lanes = 0x00ff00ff00ff00ff, 0x0080008000800080
+
+func unpack(pixel uint32) lanes { return (lanes(pixel) | lanes(pixel)<<24) & lowBytes }
+
+func (l lanes) pack() uint32 { return uint32(l | l>>24) }
+
+// mean rounds a sum whose weights add up to 256.
+func (l lanes) mean() lanes { return (l + halves) >> 8 & lowBytes }
+
+// A share is how much one old pixel gives to a new one, out of 256.
 type share struct {
 	index  int
-	weight float32
+	weight lanes
 }
 
 // coverage says, for each of the new pixels of a line, which old ones lie under it.
 func coverage(from, to int) [][]share {
-	shares := make([][]share, to)
+	shares, all := make([][]share, to), make([]share, 0, from+to)
 	for i := range shares {
 		start, end := i*from, (i+1)*from // in units of which an old pixel has to
+		upTo := func(at int) lanes { return lanes((min(max(at, start), end) - start) * 256 / from) }
+		first := len(all)
 		for old := start / to; old*to < end; old++ {
-			shares[i] = append(shares[i], share{old, float32(min(end, (old+1)*to)-max(start, old*to)) / float32(from)})
+			all = append(all, share{old, upTo((old+1)*to) - upTo(old*to)})
 		}
+		shares[i] = slices.Clip(all[first:])
 	}
 	return shares
 }

@@ -91,7 +91,7 @@ func TestANumberHidesNoOtherNumberNorItsOwnControl(t *testing.T) {
 				}
 			}
 		}
-		placeLabels(boxes, measureInk(canvas))
+		placeLabels(boxes, canvas)
 		for i, b := range boxes {
 			if hidden := size(b.label.Intersect(glyphs[b.mark])); !b.label.In(canvas.Rect) || hidden*4 > size(glyphs[b.mark]) {
 				t.Fatalf("label %v of box %v hides %d pixels of its icon", b.label, b.bounds, hidden)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"image"
 	"math"
-	"math/bits"
 	"sync"
 
 	"github.com/jezek/xgb/shm"
@@ -84,11 +83,20 @@ func (c *camera) capture(area image.Rectangle) (*image.RGBA, error) {
 		return nil, err
 	}
 	picture := image.NewRGBA(area)
-	for i := 0; i < len(picture.Pix); i += 4 {
-		xrgb := binary.LittleEndian.Uint32(bgrx[i:])
-		binary.BigEndian.PutUint32(picture.Pix[i:], bits.RotateLeft32(xrgb, 8)|0xff)
-	}
+	toRGBA(picture.Pix, bgrx)
 	return picture, nil
+}
+
+// toRGBA converts two pixels at a time.
+func toRGBA(rgba, bgrx []byte) {
+	const low, green, opaque = 0x000000ff000000ff, 0x0000ff000000ff00, 0xff000000ff000000
+	for ; len(rgba) >= 8 && len(bgrx) >= 8; rgba, bgrx = rgba[8:], bgrx[8:] {
+		pair := binary.LittleEndian.Uint64(bgrx)
+		binary.LittleEndian.PutUint64(rgba, pair>>16&low|pair&green|pair&low<<16|opaque)
+	}
+	if len(rgba) > 0 {
+		copy(rgba, []byte{bgrx[2], bgrx[1], bgrx[0], 0xff})
+	}
 }
 
 func (c *camera) read(area image.Rectangle) ([]byte, error) {
