@@ -8,10 +8,7 @@ package atspi
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net"
-	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -19,6 +16,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"github.com/runtask/runtask/platform"
+	"github.com/runtask/runtask/platform/internal/atspi/internal/line"
 )
 
 const (
@@ -37,6 +35,7 @@ type Client struct {
 
 	mu    sync.Mutex
 	bus   *dbus.Conn
+	relay *line.Conn      // to the same bus, for the calls to apps
 	apps  map[string]*app // by bus name
 	menus []openMenu      // as last found
 
@@ -49,9 +48,10 @@ type app struct {
 	name string
 	pid  int
 
-	conn    *dbus.Conn // its own socket if it offers one, which halves each call; nil until it is met
+	conn    *line.Conn // its own socket if it offers one, which halves each call; nil until it is met
 	calls   chan struct{}
 	toolkit toolkit
+	offers  offers
 }
 
 type toolkit int
@@ -107,9 +107,25 @@ func (c *Client) Close() {
 	if c.bus != nil {
 		c.bus.Close()
 	}
+	if c.relay != nil {
+		c.relay.Close()
+	}
 }
 
 func (c *Client) connect(ctx context.Context) (err error) {
+	if err := c.connectBus(ctx); err != nil || c.relay != nil && c.relay.Connected() {
+		return err
+	}
+	if c.relay, err = dialLine(ctx, c.busAddress); err != nil {
+		return err
+	}
+	if err = c.relay.Object("org.freedesktop.DBus", "/org/freedesktop/DBus").CallWithContext(ctx, "org.freedesktop.DBus.Hello", 0).Err; err != nil {
+		c.relay.Close()
+	}
+	return err
+}
+
+func (c *Client) connectBus(ctx context.Context) (err error) {
 	if c.bus != nil && c.bus.Connected() {
 		return nil
 	}
@@ -172,7 +188,7 @@ func (c *Client) meet(ctx context.Context, a *app) bool {
 	if a.conn != nil && a.conn.Connected() {
 		return true
 	}
-	a.conn = c.bus
+	a.conn = c.relay
 	root := node{a, rootPath}
 	name, version := property[string](ctx, root, "Application", "ToolkitName"), property[string](ctx, root, "Application", "Version")
 	switch name = strings.ToLower(name); {
@@ -183,8 +199,9 @@ func (c *Client) meet(ctx context.Context, a *app) bool {
 	case name == "chromium" || name == "gecko":
 		a.toolkit = browser
 	}
-	if direct, err := dial(ctx, call[string](ctx, root, "Application.GetApplicationBusAddress")); err == nil {
+	if direct, err := dialLine(ctx, call[string](ctx, root, "Application.GetApplicationBusAddress")); err == nil {
 		a.conn = direct
+		a.offers.remember() // only ATK has such a socket
 	}
 	if ctx.Err() != nil {
 		a.conn = nil
@@ -193,45 +210,8 @@ func (c *Client) meet(ctx context.Context, a *app) bool {
 }
 
 func (c *Client) forget(name string) {
-	if conn := c.apps[name].conn; conn != nil && conn != c.bus {
+	if conn := c.apps[name].conn; conn != nil && conn != c.relay {
 		conn.Close()
 	}
 	delete(c.apps, name)
-}
-
-func dialBus(ctx context.Context, address string) (*dbus.Conn, error) {
-	conn, err := dial(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	if err := conn.Hello(); err != nil {
-		conn.Close()
-		return nil, err
-	}
-	return conn, nil
-}
-
-// dial connects to a local address only, since an app chooses what it offers us.
-func dial(ctx context.Context, address string) (*dbus.Conn, error) {
-	address, _, _ = strings.Cut(address, ";")
-	settings, local := strings.CutPrefix(address, "unix:")
-	values, err := url.ParseQuery(strings.ReplaceAll(settings, ",", "&"))
-	if !local || err != nil {
-		return nil, errors.New("no local D-Bus address")
-	}
-	socket, err := new(net.Dialer).DialContext(ctx, "unix", cmp.Or(values.Get("path"), "@"+values.Get("abstract")))
-	if err != nil {
-		return nil, err
-	}
-	defer context.AfterFunc(ctx, func() { socket.Close() })()
-	conn, err := dbus.NewConn(newBufferedSocket(socket))
-	if err == nil {
-		err = conn.Auth(nil)
-	}
-	if err != nil {
-		socket.Close()
-		return nil, err
-	}
-	return conn, nil
 }

@@ -24,10 +24,10 @@ func (w *walk) childrenInSight(ctx context.Context, n node, f facts, l layer) (c
 		return n.children(ctx)
 	case f.interfaces.has("Table") && n.app.toolkit != browser:
 		rows, columns := linesInSight(ctx, n, l)
-		children = gather(columns, func(column int) node {
-			return n.at(call[address](ctx, n, "Table.GetColumnHeader", int32(column)))
+		children = gather(columns, func(column track) node {
+			return n.at(call[address](ctx, n, "Table.GetColumnHeader", int32(column.index)))
 		})
-		children = append(children, gather(grid(rows, columns), func(at image.Point) node { return n.cell(ctx, at) })...)
+		children = append(children, gather(grid(indexesOf(rows), indexesOf(columns)), func(at image.Point) node { return n.cell(ctx, at) })...)
 	default:
 		w.skipped.Store(true)
 		children = gather(indexesInSight(ctx, n, f.childCount, l), func(i int) node { return n.child(ctx, i) })
@@ -65,8 +65,18 @@ func grid(rows, columns []int) (cells []image.Point) {
 	return cells
 }
 
+// A track is a row or a column, and where on the screen its first cell in sight starts and ends.
+type track struct{ index, start, end int }
+
+func indexesOf(tracks []track) (indexes []int) {
+	for _, t := range tracks {
+		indexes = append(indexes, t.index)
+	}
+	return indexes
+}
+
 // linesInSight finds a table's first cell in sight by a hit test, and measures on from there.
-func linesInSight(ctx context.Context, table node, l layer) (rows, columns []int) {
+func linesInSight(ctx context.Context, table node, l layer) (rows, columns []track) {
 	first, size := firstCellInSight(ctx, table, l), table.tableSize(ctx)
 	together(
 		func() {
@@ -104,18 +114,18 @@ func firstCellInSight(ctx context.Context, table node, l layer) image.Point {
 }
 
 // measureLines returns the lines from first on that have a size, up to the one that reaches edge.
-func measureLines(first, count, edge int, measure func(line int) (start, end int)) (lines []int) {
+func measureLines(first, count, edge int, measure func(line int) (start, end int)) (lines []track) {
 	const batch = 16
 	for from := first; from < min(count, first+maxLines); from += batch {
-		spans := gather(span(from, min(count, from+batch)), func(line int) [2]int {
-			start, end := measure(line)
-			return [2]int{start, end}
+		measured := gather(span(from, min(count, from+batch)), func(index int) track {
+			start, end := measure(index)
+			return track{index, start, end}
 		})
-		for i, s := range spans {
-			if s[1] > s[0] && s[0] < edge {
-				lines = append(lines, from+i)
+		for _, t := range measured {
+			if t.end > t.start && t.start < edge {
+				lines = append(lines, t)
 			}
-			if s[1] >= edge {
+			if t.end >= edge {
 				return lines
 			}
 		}

@@ -14,7 +14,11 @@ const maxCellText = 1000
 // sheetCells returns the cells in sight, named by address. There are hundreds,
 // so each is asked for as little as will do.
 func sheetCells(ctx context.Context, table node, l layer) []*branch {
-	return gather(grid(linesInSight(ctx, table, l)), func(at image.Point) *branch {
+	rows, columns := linesInSight(ctx, table, l)
+	isPlainGrid := abut(rows) && abut(columns)
+	return gather(grid(span(0, len(rows)), span(0, len(columns))), func(place image.Point) *branch {
+		row, column := rows[place.Y], columns[place.X]
+		at := image.Pt(column.index, row.index)
 		cell := table.cell(ctx, at)
 		if !cell.exists() {
 			return nil
@@ -25,14 +29,28 @@ func sheetCells(ctx context.Context, table node, l layer) []*branch {
 		}}
 		together(
 			func() { b.Value = cell.text(ctx, 0, maxCellText) },
-			func() { b.Bounds = l.toScreen(cell.extents(ctx)).Intersect(l.clip) },
 			func() { b.State = cell.states(ctx).portable() & (platform.Focused | platform.Editable) },
 		)
 		if b.Value != "" || b.State.Has(platform.Focused) {
 			b.State |= platform.Clickable
 		}
+		if isPlainGrid && !b.State.Has(platform.Clickable) { // if it is merged, this is a part of it
+			b.Bounds = image.Rect(column.start, row.start, column.end, row.end).Intersect(l.clip)
+		} else {
+			b.Bounds = l.toScreen(cell.extents(ctx)).Intersect(l.clip)
+		}
 		return b
 	})
+}
+
+// abut reports whether each track starts where the last has ended, which it does not if a merged cell was measured.
+func abut(tracks []track) bool {
+	for i := 1; i < len(tracks); i++ {
+		if gap := tracks[i].start - tracks[i-1].end; gap < -1 || gap > 1 {
+			return false
+		}
+	}
+	return true
 }
 
 // placeCellEditor moves the editor of a cell onto that cell. Calc reports it somewhere else.

@@ -101,7 +101,7 @@ func (n node) facts(ctx context.Context, known states) (f facts) {
 		func() { f.role = n.role(ctx) },
 		func() { f.name = n.name(ctx) },
 		func() { f.extents = n.extents(ctx) },
-		func() { f.interfaces = n.interfaces(ctx) },
+		func() { f.interfaces = n.app.offers.of(ctx, n) },
 		func() { f.childCount = n.childCount(ctx) },
 	)
 	return f
@@ -190,7 +190,7 @@ func (w *walk) visit(ctx context.Context, v visit) *branch {
 }
 
 func (w *walk) descend(ctx context.Context, v visit, f facts, l layer) []*branch {
-	if f.childCount == 0 || f.role.portable() == platform.RolePassword {
+	if f.childCount == 0 || f.role.portable() == platform.RolePassword || w.isClosedMenu(v, f) {
 		return nil
 	}
 	if v.parent == roleSpreadsheet && f.role == roleTable {
@@ -203,6 +203,12 @@ func (w *walk) descend(ctx context.Context, v visit, f facts, l layer) []*branch
 	return gather(w.childrenInSight(ctx, v.node, f, l), func(child node) *branch {
 		return w.visit(ctx, visit{child, l, v.depth + 1, v.node, f.role, fills})
 	})
+}
+
+// isClosedMenu saves asking each item whether it shows. In these toolkits an open menu is a popup.
+func (w *walk) isClosedMenu(v visit, f facts) bool {
+	kit := v.node.app.toolkit
+	return f.role == roleMenu && v.parent == roleMenuBar && len(w.popups) == 0 && !w.isRelative && (kit == otherToolkit || kit == qt)
 }
 
 func (b *branch) each(do func(*branch)) {
