@@ -5,13 +5,13 @@ import "github.com/runtask/runtask/platform"
 // LegibleArea returns the pixels that a picture of the frame needs, so that marks do not crowd its type and its icons.
 // That is twice each side if much in it is tiny, and otherwise 0.
 func (f *Frame) LegibleArea() int {
-	const tinyHeight = 15
+	const tinyHeight, tinyInk = 15, 12
 	told := f.Where(func(e *Element) bool {
 		return e.Visible() && (e.Mark > 0 || e.Role == platform.RoleText && e.Name != "")
 	})
 	tiny := 0
 	for _, e := range told {
-		if e.Bounds.Dy() < tinyHeight {
+		if e.Bounds.Dy() < tinyHeight || !e.Ink.Empty() && e.Ink.Dy() < tinyInk {
 			tiny++
 		}
 	}

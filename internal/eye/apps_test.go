@@ -20,7 +20,7 @@ import (
 
 func TestXcalcIsDrivenAndReplayed(t *testing.T) {
 	tr := newTrial(t, desktest.Desktop(t))
-	tr.task.Launch = []string{"xcalc"}
+	tr.task.Launch = []string{"xcalc -fn fixed"} // its own font may be missing, and then any other stands in
 	var keys []string
 	for _, key := range strings.Fields("AC 2 3 * 1 9 =") {
 		keys = append(keys, clickMark(fmt.Sprintf("button %q", key)))

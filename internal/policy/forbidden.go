@@ -24,10 +24,15 @@ var (
 	scriptURL    = regexp.MustCompile(`(?i)^\s*(javascript:|data:text/html|data:image/svg|data:application/xhtml)`)
 )
 
-// ForbidFrame refuses a window that shows a password manager's page, before anyone is shown it.
+// ForbidFrame refuses a window that shows a password manager's page, before anyone is shown it. A page is painted
+// before it is in the tree, so a browser's address bar counts too.
 func ForbidFrame(f *som.Frame) error {
-	for _, page := range f.Where(func(e *som.Element) bool { return e.URL != "" && e.Visible() }) {
-		if vaultPage.MatchString(page.URL) || vaultHost.MatchString(hostOf(page.URL)) {
+	for _, e := range f.Where((*som.Element).Visible) {
+		address := e.URL
+		if f.Lags && e.TakesText() && !e.State.Has(platform.Focused) && f.PageOf(e) == nil {
+			address = e.Value
+		}
+		if address != "" && (vaultPage.MatchString(address) || vaultHost.MatchString(hostOf(address))) {
 			return Never("%s shows a password manager, which is never worked in", excerpt.Quote(f.Window.Title, 80))
 		}
 	}

@@ -228,3 +228,12 @@ func TestGrantsAreReadBackAsTheyWere(t *testing.T) {
 		t.Errorf("%q are read back as %+v, %v", first.Grants(), second, err)
 	}
 }
+
+func TestAPasswordManagerIsKnownByTheAddressBeforeItsPageIsThere(t *testing.T) {
+	for state, want := range map[platform.State]bool{platform.Editable: true, platform.Editable | platform.Focused: false} {
+		bar := platform.Element{Parent: -1, Role: platform.RoleTextbox, Value: "chrome://password-manager/passwords", State: state, Bounds: image.Rect(0, 0, 300, 20)}
+		if err := ForbidFrame(&som.Frame{Lags: true, Elements: []som.Element{{Element: bar}}}); (err != nil) != want {
+			t.Errorf("with the state %b: %v", state, err)
+		}
+	}
+}
