@@ -44,9 +44,6 @@ func encode(canvas *image.RGBA, maxBytes, quality int) (_ []byte, usedQuality in
 			if file.Len() <= maxBytes {
 				return file.Bytes(), 0
 			}
-			if file.Len() > 2*maxBytes {
-				break
-			}
 		}
 	}
 	for _, quality := range qualities {
