@@ -6,7 +6,7 @@ TARGETS = $(foreach system,linux windows darwin,$(system)/amd64 $(system)/arm64)
 # The linters take the time that the tests spend waiting for apps, and trade memory for speed.
 IN_SPARE_TIME = GOGC=400 GOMEMLIMIT=3GiB nice -n 19
 # The race detector doubles the time of a desktop test, so `test` has it only where the goroutines are.
-RACED = platform/x11 platform/vnc platform/internal
+RACED = $(addprefix platform/internal/,x11 vnc atspi hands repaint seat)
 
 export CGO_ENABLED = 0
 # Where the system's Go is missing or too old, `install-go` puts one here.
@@ -56,7 +56,7 @@ lint: install-test
 test-full: test-systems test-dist
 	@scripts/install.sh full
 	CGO_ENABLED=1 $(GO_TEST) -race -tags full -timeout 60m $$(go list ./... | grep -v -e /platform -e /conform)
-	go test -run '^$$' -fuzz FuzzDecoder -fuzztime 60s -fuzzminimizetime 2s ./platform/vnc/internal/rfb
+	go test -run '^$$' -fuzz FuzzDecoder -fuzztime 60s -fuzzminimizetime 2s ./platform/internal/vnc/internal/rfb
 
 # Builds for every system, and tests each back end that can run here: X11, VNC, sway, GNOME Shell and Wine.
 test-systems: dist
@@ -71,7 +71,7 @@ test-dist: dist
 
 bench: build
 	@scripts/install.sh bench
-	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 60m -p 1 ./bench ./planner/... ./internal/report ./internal/experience
+	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 60m -p 1 ./bench ./internal/planner/... ./internal/report ./internal/experience
 
 # Asks the configured model. EVAL has flags, such as -run goals/ or -reach; -h lists them.
 eval: install-go

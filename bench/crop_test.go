@@ -19,8 +19,8 @@ import (
 
 	"github.com/runtask/runtask/internal/crop"
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform/desktop"
-	"github.com/runtask/runtask/som"
 )
 
 func BenchmarkCrop(b *testing.B) {

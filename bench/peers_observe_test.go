@@ -14,7 +14,7 @@ import (
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/secret"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // BenchmarkPeersObserve takes turns with peers/observe.py at making a marked picture of the same window from nothing.

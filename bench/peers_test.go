@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
-	"github.com/runtask/runtask/som"
 )
 
 var peersScreen = flag.String("peers-screen", "1920x1080", "the `size` of the screen on which peers are compared")

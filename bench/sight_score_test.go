@@ -9,8 +9,8 @@ import (
 	"github.com/fogleman/gg"
 
 	"github.com/runtask/runtask/internal/sight"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // The measure, which was fixed before the detector was tuned:

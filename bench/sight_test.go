@@ -11,8 +11,8 @@ import (
 	"github.com/runtask/runtask/internal/desktest"
 	"github.com/runtask/runtask/internal/ocr"
 	"github.com/runtask/runtask/internal/sight"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
-	"github.com/runtask/runtask/som"
 )
 
 // A scene is an app's front window once it has started and some keys have been pressed.

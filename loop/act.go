@@ -10,10 +10,10 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/planner"
+	"github.com/runtask/runtask/internal/reflect"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
-	"github.com/runtask/runtask/planner"
-	"github.com/runtask/runtask/reflect"
-	"github.com/runtask/runtask/som"
 )
 
 // act carries out a batch, as far as the screen stays the one it was planned

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/internal/report"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // noteFailure records how the screen stands at the run's first error, and returns that error's true cause.

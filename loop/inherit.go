@@ -8,8 +8,8 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/planner"
 	"github.com/runtask/runtask/internal/trace"
-	"github.com/runtask/runtask/planner"
 )
 
 // inherit reads what a run takes over from the one in a folder. With no folder, that is nothing.

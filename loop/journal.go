@@ -10,7 +10,7 @@ import (
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/recipe"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // maxMoves bounds what a sentence keeps in memory, and so the length of a recipe.

@@ -10,8 +10,8 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
-	"github.com/runtask/runtask/som"
 )
 
 // open starts and joins what the task names, or with nothing named, the front window.

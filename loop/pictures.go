@@ -13,9 +13,9 @@ import (
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/gate"
-	"github.com/runtask/runtask/planner"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
+	"github.com/runtask/runtask/internal/planner"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 )
 
 // pictures is one run's visual memory.

@@ -9,9 +9,9 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/reflect"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
-	"github.com/runtask/runtask/reflect"
-	"github.com/runtask/runtask/som"
 )
 
 // hangPatience is how long a hung app is given after each step, before the model is asked what to do.

@@ -14,8 +14,8 @@ import (
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/recipe"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
-	"github.com/runtask/runtask/som"
 )
 
 // A rehearsal is a recipe's part in one sentence.

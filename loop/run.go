@@ -11,13 +11,13 @@ import (
 	"github.com/runtask/runtask/internal/check"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/planner"
+	"github.com/runtask/runtask/internal/reflect"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
-	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/reflect"
-	"github.com/runtask/runtask/som"
 )
 
 // A run is one task under way.

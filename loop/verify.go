@@ -9,8 +9,8 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/planner"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/planner"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // maxFalseClaims is how often the model may say done while that cannot be shown.

@@ -8,8 +8,8 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/recipe"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 )
 
 // A word is a description that was taken to mean a control of an app.

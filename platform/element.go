@@ -16,7 +16,7 @@ type Tree struct {
 // A Gap is a reason why a tree is not whole.
 type Gap string
 
-// The gaps, worded for a person or a model to read.
+// The gaps, worded for a person or a model to read. Compare with these names, since the wording may change.
 const (
 	NoTree   Gap = "the app offers no accessibility tree"
 	TreeOff  Gap = "the app's accessibility is off; start it with --force-renderer-accessibility"

@@ -64,8 +64,8 @@ inside() {
 tests() {
 	cd "$project"
 	export RUN_TASK_TEST_PROGRAMS='C:\programs'
-	go build -tags full -o "$WINEPREFIX/drive_c/programs/" ./cmd/run-task ./platform/windows/internal/testapp
-	[ $# -gt 0 ] || set -- ./platform/windows/... ./internal/home
+	go build -tags full -o "$WINEPREFIX/drive_c/programs/" ./cmd/run-task ./platform/internal/windows/internal/testapp
+	[ $# -gt 0 ] || set -- ./platform/internal/windows/... ./internal/home
 	go test -count=1 -p 1 -tags full -timeout 15m "$@"
 }
 

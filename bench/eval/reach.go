@@ -15,7 +15,7 @@ import (
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/secret"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // printReach prints the pages on which a needed control has no mark, and how many have none such.

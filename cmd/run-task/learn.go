@@ -13,11 +13,11 @@ import (
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/experience"
+	"github.com/runtask/runtask/internal/planner"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
-	"github.com/runtask/runtask/planner"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
-	"github.com/runtask/runtask/som"
 )
 
 type learnCommand struct{ options }

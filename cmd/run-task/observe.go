@@ -20,12 +20,12 @@ import (
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 type observeCommand struct {

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/runtask/runtask/internal/desktest"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/tinymodel"
 	"github.com/runtask/runtask/loop"
 	"github.com/runtask/runtask/providers"
-	"github.com/runtask/runtask/som"
 )
 
 // The tiny model can read a screen but cannot plan: it proves the wire, and that a bad model does no harm.

@@ -11,9 +11,9 @@ import (
 	"unicode"
 
 	"github.com/runtask/runtask/internal/crop"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A Source returns the stored pages of an app, or of a site in it. It deals with its own faults.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A thing is a drawn button. Its seed decides its picture, and words is what the detector reads in it.

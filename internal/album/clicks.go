@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/runtask/runtask/internal/crop"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A Click is one that had its effect.

@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // leastToRelearn keeps one control that comes and goes from being a fifth of its page.

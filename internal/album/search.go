@@ -7,7 +7,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // What one search may spend in vain.

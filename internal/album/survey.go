@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/internal/crop"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A Survey maps the fixed controls of the window in front. Put its [Survey.Questions] to a model,

@@ -5,8 +5,8 @@ import (
 	"image"
 	"slices"
 
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
-	"github.com/runtask/runtask/som"
 )
 
 // A view is what is known of one window from look to look. Its boxes count from the window's corner.

@@ -6,9 +6,9 @@ import (
 	"unicode"
 
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // absent is the finding when a search for some words came up empty. That proves nothing where they may have been overlooked.

@@ -9,10 +9,10 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 const (

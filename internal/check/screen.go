@@ -8,11 +8,11 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // frames looks at each of the run's windows as if nothing covered it.

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/platform/desktop"
-	"github.com/runtask/runtask/som"
 )
 
 // Desktop starts a private desktop for one test. Each change is "NAME=value" for its environment.

@@ -14,10 +14,10 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/planner"
+	"github.com/runtask/runtask/internal/planner"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/providers"
-	"github.com/runtask/runtask/som"
 )
 
 const tooWeak = "choose a stronger vision model, with --model or run-task setup"

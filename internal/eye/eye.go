@@ -18,8 +18,8 @@ import (
 	"github.com/runtask/runtask/internal/ocr"
 	"github.com/runtask/runtask/internal/secret"
 	"github.com/runtask/runtask/internal/sight"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // mostViews bounds the blanks whose last look is kept.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 func (g *Gate) system() platform.System { return g.Workspace.Desktop.System() }

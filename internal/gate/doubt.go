@@ -8,11 +8,11 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // refuseDoubted holds back a resolved action that could do again what a killed run may have done.

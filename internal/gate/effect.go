@@ -9,9 +9,9 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // longestQuote bounds what is quoted from the screen, in characters.

@@ -12,11 +12,11 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // Exact is how a step that the user wrote differs from a planned one: it is

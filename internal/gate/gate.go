@@ -15,11 +15,11 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/policy"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // Config is what a gate works with.

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // errNotYet is for a guard that costs nothing to try again.

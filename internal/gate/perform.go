@@ -8,10 +8,10 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // defaultAmount is the notches of a scroll, and the seconds of a wait.

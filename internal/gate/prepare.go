@@ -10,10 +10,10 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // readyTimeout is how long a target may take to show or to be enabled, as a Save button is once a name has been typed.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/internal/workspace"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // Replayed is what a recipe knows of its step. The step is otherwise an [Exact] one, but for the policy, which treats it as a model's.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // isBareSaveDialog knows a dialog that has no tree, as Chromium's and Electron's have none, by its title alone.

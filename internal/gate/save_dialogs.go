@@ -8,9 +8,9 @@ import (
 
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 var saveWord = regexp.MustCompile(`(?i)\b(save|export|eksport|speichern|enregistrer|guardar|salva|opslaan|zapisz|spara)|сохран|экспорт|保存|另存|儲存`)

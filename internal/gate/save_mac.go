@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // isMacPanel knows a Mac's Save panel in any language, also when it is folded and lists no files. Its field takes a name, and no path.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A shortcut is a chord that activates an irreversible control.

@@ -15,11 +15,11 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/internal/textfile"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // typeText types in pieces, and looks again wherever a key may have moved the

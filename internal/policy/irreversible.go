@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A Control is one that looks irreversible.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // onPage returns a frame with one element, on a web page.

@@ -7,9 +7,9 @@ import (
 	"unicode"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // candidates returns the elements that an anchor fits. It is stricter than a target that a person writes: with no name

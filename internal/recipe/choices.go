@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // guardChoices finds the steps that the model chose for what it saw. Each then needs the window to show the same again.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // A Lesson is a sentence that was carried out.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // conditions is what made a step the right one, as far as its frame shows that.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/recipe"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 func TestAClickThatHoldsKeysIsNeverTakenForAPlainOne(t *testing.T) {

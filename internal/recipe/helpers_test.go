@@ -10,8 +10,8 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/recipe"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // screen makes a frame with a line for each element: "button Save", "textbox Name=Ada", "checkbox Urgent=on", "text Saved".

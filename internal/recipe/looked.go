@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
-	"github.com/runtask/runtask/som"
 )
 
 // takeFromScreen adds a read for each part of a text that one field or label showed, at the last step at which it did.

@@ -3,7 +3,7 @@ package recipe
 import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/album"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // A Move is one action of a run, and the frames around it.

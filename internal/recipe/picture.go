@@ -12,9 +12,9 @@ import (
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/crop"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // isByPicture is true of a step whose target has no words, so that only its picture can find it.

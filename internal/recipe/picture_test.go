@@ -10,8 +10,8 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/album"
 	"github.com/runtask/runtask/internal/recipe"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // An icon is a polygon with so many corners, and its middle in the window.

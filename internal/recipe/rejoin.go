@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/runtask/runtask/action"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // Witness follows a step that the model has taken, so that the recipe can go on after it and repeats nothing.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 func hasRole(e *som.Element, roles ...platform.Role) bool {

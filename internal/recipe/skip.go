@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/action"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 // isNeedless reports whether the next step would close a dialog that has not come, and things stand as they would after it.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/runtask/runtask/action"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // syntax is what a model adds to a text because the app wants it so: an ending, a scheme, a formula's names.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/recipe"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 func wantModelStep(t *testing.T, r *recipe.Recipe, unsaid string) {

@@ -9,8 +9,8 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
-	"github.com/runtask/runtask/som"
 )
 
 const maxItems = 100

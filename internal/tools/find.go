@@ -9,12 +9,12 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/experience"
+	"github.com/runtask/runtask/internal/planner"
 	"github.com/runtask/runtask/internal/recipe"
-	"github.com/runtask/runtask/planner"
+	"github.com/runtask/runtask/internal/som"
+	"github.com/runtask/runtask/internal/som/locate"
 	"github.com/runtask/runtask/platform"
 	"github.com/runtask/runtask/providers"
-	"github.com/runtask/runtask/som"
-	"github.com/runtask/runtask/som/locate"
 )
 
 // A method is how an element was found. The words are those of screen-use.

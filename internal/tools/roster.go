@@ -10,9 +10,9 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/gate"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 func marked(f *som.Frame) (elements []*som.Element) {

@@ -8,8 +8,8 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/gate"
 	"github.com/runtask/runtask/internal/secret"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
-	"github.com/runtask/runtask/som"
 )
 
 // An effect is the result of every tool that acts.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // maxPictureBytes keeps an answer under the megabyte that some hosts allow.

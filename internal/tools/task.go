@@ -8,8 +8,8 @@ import (
 
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/loop"
-	"github.com/runtask/runtask/som"
 )
 
 type taskResult struct {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/trace"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A trait is enough of an element to know it again, and has none of its text.

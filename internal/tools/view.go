@@ -6,8 +6,8 @@ import (
 
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/excerpt"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A view is what the caller has last been told of the desktop. Input that names no element goes only to that.

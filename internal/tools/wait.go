@@ -9,9 +9,9 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/check"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/workspace"
 	"github.com/runtask/runtask/loop"
-	"github.com/runtask/runtask/som"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"image"
 	"sync/atomic"
 
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 const (

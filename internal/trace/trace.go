@@ -21,7 +21,7 @@ import (
 	"github.com/runtask/runtask/fault"
 	"github.com/runtask/runtask/internal/home"
 	"github.com/runtask/runtask/internal/secret"
-	"github.com/runtask/runtask/som"
+	"github.com/runtask/runtask/internal/som"
 )
 
 const (

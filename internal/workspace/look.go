@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // Look returns the frame of the run's foremost window, as it is now. With none

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/runtask/runtask/fault"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // How long settling waits.

@@ -15,9 +15,9 @@ import (
 	"github.com/runtask/runtask/action"
 	"github.com/runtask/runtask/internal/excerpt"
 	"github.com/runtask/runtask/internal/policy"
+	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/spelling"
 	"github.com/runtask/runtask/platform"
-	"github.com/runtask/runtask/som"
 )
 
 // A standing says how a window comes to be the run's.

@@ -3,7 +3,7 @@ package desktop
 import (
 	"context"
 
-	"github.com/runtask/runtask/platform/macos"
+	"github.com/runtask/runtask/platform/internal/macos"
 )
 
 func openOwn(ctx context.Context, options Options) (Desktop, error) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/runtask/runtask/platform/wayland"
-	"github.com/runtask/runtask/platform/x11"
+	"github.com/runtask/runtask/platform/internal/wayland"
+	"github.com/runtask/runtask/platform/internal/x11"
 )
 
 func lease(address string, life time.Duration) error { return x11.Lease(address, life) }

@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"github.com/runtask/runtask/fault"
-	"github.com/runtask/runtask/platform/vnc"
+	"github.com/runtask/runtask/platform/internal/vnc"
 )
 
 // openVNC has no use for aliases, since nothing can be launched there.

@@ -3,7 +3,7 @@ package desktop
 import (
 	"context"
 
-	"github.com/runtask/runtask/platform/windows"
+	"github.com/runtask/runtask/platform/internal/windows"
 )
 
 func openOwn(ctx context.Context, options Options) (Desktop, error) {
