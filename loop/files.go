@@ -81,6 +81,6 @@ func (w namedFiles) news() string {
 	if len(changed) == 0 {
 		return ""
 	}
-	told := append(changed, same...)
+	told := slices.Concat(changed, same)
 	return strings.Join(told[:min(len(told), mostTold)], "; ")
 }

@@ -189,3 +189,15 @@ func TestALabelAboveIsNotTakenFromItsOwnValue(t *testing.T) {
 		t.Errorf("the field is called %q", name)
 	}
 }
+
+func TestALabelIsFollowedByTheNextThingInItsRow(t *testing.T) {
+	f := frameOf(at(0, 0, 600, 300),
+		platform.Element{Role: platform.RoleText, Name: "commonName", Bounds: at(10, 14, 90, 18)},
+		platform.Element{Role: platform.RoleButton, Name: "Clear", Bounds: at(230, 10, 60, 26)},
+		platform.Element{Role: platform.RoleTextbox, Name: "At most 64 letters", Bounds: at(120, 10, 100, 26), State: platform.Editable},
+		platform.Element{Role: platform.RoleText, Name: "Far off", Bounds: at(10, 64, 90, 18)},
+		platform.Element{Role: platform.RoleTextbox, Name: "Other", Bounds: at(400, 60, 100, 26), State: platform.Editable})
+	if near, far := f.After(&f.Elements[0]), f.After(&f.Elements[3]); near != &f.Elements[2] || far != nil {
+		t.Errorf("got %v and %v", near, far)
+	}
+}
