@@ -84,6 +84,9 @@ func (r *run) step(ctx context.Context, order gate.Order, note string) (gate.Out
 	}
 	order.Refuses, order.Doubts = r.diagnosis.Refuses, r.doubts
 	outcome, err := r.send(ctx, order)
+	if r.files.isNews() && outcome.Effect == action.Unchanged && outcome.Action.Verb.Acts() {
+		outcome.Effect, outcome.Seen = action.Changed, append(outcome.Seen, "a file that the task names has changed")
+	}
 	goesOn := err == nil || canGoOn(err)
 	if goesOn && !r.task.DryRun {
 		r.diagnose(outcome, err)

@@ -19,6 +19,7 @@ var fileEnding = regexp.MustCompile(`\S\.\pL\w{0,4}\b`)
 type namedFiles struct {
 	dir, sentence string
 	atStart       map[string]fs.FileInfo
+	lastNews      string
 }
 
 // watchFiles looks in a folder and those just below it. It watches nothing in a folder that is too large.
@@ -31,7 +32,7 @@ func watchFiles(dir, sentence string) (w namedFiles) {
 }
 
 // find returns nil if it has not seen all.
-func (w namedFiles) find() map[string]fs.FileInfo {
+func (w *namedFiles) find() map[string]fs.FileInfo {
 	const mostEntries = 2000
 	found, seen := map[string]fs.FileInfo{}, 0
 	for folders := []string{"."}; len(folders) > 0; folders = folders[1:] {
@@ -53,8 +54,15 @@ func (w namedFiles) find() map[string]fs.FileInfo {
 	return found
 }
 
+// isNews reports whether there is other news than when it was last called.
+func (w *namedFiles) isNews() bool {
+	was := w.lastNews
+	w.lastNews = w.news()
+	return w.lastNews != was
+}
+
 // news says what has become of them, or is "" if none has changed.
-func (w namedFiles) news() string {
+func (w *namedFiles) news() string {
 	const mostTold = 10
 	if w.atStart == nil {
 		return ""

@@ -32,4 +32,7 @@ func TestOnlyTheFilesThatATaskNamesAreToldOf(t *testing.T) {
 	if got := files.news(); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
+	if !files.isNews() || files.isNews() {
+		t.Error("it must be news once")
+	}
 }

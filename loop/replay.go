@@ -121,8 +121,9 @@ func (r *run) handOver(cause error) error {
 	if err := r.withoutModel(r.handover); err != nil {
 		return err
 	}
-	r.history.add("The steps so far were replayed from an earlier run, which has stopped: " + excerpt.Quote(found.Message, 400))
-	if r.player != nil && !r.player.MayResume() {
+	r.history.add("An earlier run was being replayed, with any steps above, and has stopped: " + excerpt.Quote(found.Message, 400))
+	// Where the task fits two things, whoever chooses must also decide whether to send.
+	if r.player != nil && (!r.player.MayResume() || found.Code == fault.Ambiguous) {
 		r.player = nil
 	}
 	if r.player != nil && len(r.player.Ahead()) > 0 {
