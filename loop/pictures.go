@@ -13,7 +13,6 @@ import (
 	"github.com/runtask/runtask/internal/experience"
 	"github.com/runtask/runtask/internal/eye"
 	"github.com/runtask/runtask/internal/gate"
-	"github.com/runtask/runtask/internal/planner"
 	"github.com/runtask/runtask/internal/som"
 	"github.com/runtask/runtask/internal/som/locate"
 )
@@ -21,8 +20,6 @@ import (
 // pictures is one run's visual memory.
 type pictures struct {
 	*album.Album
-	// purpose is the note of the last plan, if that had only one thing to do.
-	purpose string
 	// worn has, by its id, each page that is to be learned again when the run ends, and relearned those that have been.
 	worn      map[int64]*album.Survey
 	relearned map[int64]bool
@@ -39,13 +36,6 @@ func (r *run) openEye() (end func()) {
 
 func (r *run) mayLearn() bool {
 	return r.memory.store != nil && r.task.Replay != Frozen && !r.task.DryRun
-}
-
-func (p *pictures) hear(plan planner.Plan) {
-	deeds := slices.DeleteFunc(slices.Clone(plan.Actions), func(a action.Action) bool { return !a.Verb.Acts() })
-	if p.purpose = ""; len(deeds) == 1 {
-		p.purpose = plan.Note
-	}
 }
 
 // findClicked finds what a description has led to earlier in this run, which is not in the store yet.
@@ -76,9 +66,6 @@ func (r *run) notePictures(ctx context.Context, order gate.Order, outcome gate.O
 	click := album.Click{Frame: from, At: image.Pt(outcome.Point.X, outcome.Point.Y), Description: order.Target.Name}
 	if order.Planned != nil && !order.Follows {
 		click.Earlier = order.Planned
-	}
-	if order.Planned != nil && click.Description == "" {
-		click.Description = r.pictures.purpose
 	}
 	click.Description = r.secrets.Redact(click.Description)
 	r.pictures.Clicked(ctx, click)

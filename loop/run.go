@@ -233,7 +233,6 @@ func (r *run) think(ctx context.Context, frame *som.Frame) (planner.Plan, error)
 	}
 	r.history.note(plan.Note)
 	r.isByEye = strings.Contains(strings.ToLower(plan.Note), "by eye:")
-	r.pictures.hear(plan)
 	return plan, r.trace.Write("plan", plan)
 }
 

@@ -101,6 +101,9 @@ func dropPoint(from, to locate.Match) image.Point {
 	if a == nil || b == nil || a.Role != b.Role || a.Parent != b.Parent || a.IsDrawn() {
 		return to.Point
 	}
+	if isBox := 2*b.Bounds.Dx() > 3*a.Bounds.Dx() && 2*b.Bounds.Dy() > 3*a.Bounds.Dy(); isBox { // it goes into that, and not past it
+		return to.Point
+	}
 	const fraction = 6 // outer quarters often mean "between two rows"
 	past := func(way, side int) int { return max(-side/fraction, min(way, side/fraction)) }
 	way := to.Point.Sub(from.Point)

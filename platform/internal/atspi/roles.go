@@ -102,6 +102,7 @@ const (
 	stateVisible            states = 1 << 30
 	stateManagesDescendants states = 1 << 31
 	stateDefault            states = 1 << 39
+	stateReadOnly           states = 1 << 43
 )
 
 func (s states) has(anyOf states) bool { return s&anyOf != 0 }
@@ -121,7 +122,7 @@ func (s states) portable() (state platform.State) {
 			state |= ours
 		}
 	}
-	if !s.has(stateEnabled | stateSensitive) { // toolkits set one or the other
+	if !s.has(stateEnabled | stateSensitive | stateReadOnly) { // toolkits set one or another
 		state |= platform.Disabled
 	}
 	return state
