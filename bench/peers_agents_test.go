@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/runtask/runtask/internal/desktest"
 )
 
 const task = "Click as the script says"
@@ -42,11 +44,11 @@ func runTaskCommand(b *testing.B, s *stage, url string) *exec.Cmd {
 
 func answerRunTask(s *stage, i int, request []byte) (any, bool) {
 	listed := regexp.MustCompile(fmt.Sprintf(`\\n\[(\d+)\] %s \\"%s\\"`, s.clicks[i].role, regexp.QuoteMeta(s.clicks[i].name)))
-	mark := "0"
-	if found := listed.FindSubmatch(request); found != nil {
-		mark = string(found[1])
+	found := listed.FindSubmatch(request)
+	if found == nil { // on a busy machine a large tree may be cut short, and the step then pays for another look
+		return completion(desktest.Batch(`"action": "wait", "amount": 1`)), false
 	}
-	return completion(`{"note": "` + s.note(i) + `", "actions": [{"action": "click", "mark": ` + mark + `}]}`), true
+	return completion(`{"note": "` + s.note(i) + `", "actions": [{"action": "click", "mark": ` + string(found[1]) + `}]}`), true
 }
 
 func midsceneCommand(b *testing.B, s *stage, url string) *exec.Cmd {
@@ -124,6 +126,8 @@ type performance struct {
 	// requests has those calls, and otherCalls counts the rest.
 	requests   [][]byte
 	otherCalls int
+	// output is what the agent has printed.
+	output string
 }
 
 // perform has an agent do the stage's chore, told by a model that answers at once. The agent is ended at the call after its last click.
@@ -176,6 +180,7 @@ func (s *stage) perform(b *testing.B, a agent) (p performance, err error) {
 	case <-finished:
 		_ = command.Process.Kill()
 		<-ended
+		p.output = output.String()
 		return p, nil
 	case err := <-ended:
 		return p, fmt.Errorf("%s ended early (%s): %s", a.name, fmt.Sprint(err), output.Bytes()[max(0, output.Len()-2000):])

@@ -37,7 +37,7 @@ func compareReplays(b *testing.B, c chore, result string, withOpenAdapt bool) {
 		s := newStage(b, c)
 		defer s.desktop.Close()
 		do(s)
-		s.judge(b, who)
+		s.judge(b, who, "")
 	}
 	replayers := map[string]replayer{"bare": bareClicks(b)}
 	onStage("our lesson", func(s *stage) { replayers["ours"] = teachRunTask(b, s, result) })

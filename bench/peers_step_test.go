@@ -11,14 +11,17 @@ func BenchmarkPeersStep(b *testing.B) {
 	for _, c := range chores {
 		b.Run(c.app, func(b *testing.B) {
 			steps := map[string][]time.Duration{}
-			// The fastest two are measured before and after the slow ones, whose times are mostly sleep.
-			for _, a := range []agent{runTask, cua, midscene, agentS, cua, runTask} {
+			turns := []agent{runTask, cua, midscene, cua, runTask} // the fastest two go twice
+			if c.app == "galculator" {
+				turns = append(turns, agentS) // it sleeps for two seconds a step, in any app
+			}
+			for _, a := range turns {
 				s := newStage(b, c.of(b, 10))
 				p, err := s.perform(b, a)
 				if err != nil {
 					b.Fatal(err)
 				}
-				s.judge(b, a.name)
+				s.judge(b, a.name, p.output)
 				s.desktop.Close()
 				steps[a.name] = append(steps[a.name], p.steps...)
 			}

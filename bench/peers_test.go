@@ -122,8 +122,13 @@ func newStage(b *testing.B, c chore) *stage {
 }
 
 // judge fails unless the app shows that every click has landed.
-func (s *stage) judge(b *testing.B, who string) {
+func (s *stage) judge(b *testing.B, who, printed string) {
 	b.Helper()
+	defer func() {
+		if b.Failed() {
+			fmt.Println(printed) // a benchmark's log is cut after ten lines
+		}
+	}()
 	desktest.Eventually(b, "the app shows all the clicks of "+who, func() bool { return s.isDone(desktest.Look(b, s.workspace)) })
 }
 

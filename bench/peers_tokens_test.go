@@ -29,8 +29,8 @@ func BenchmarkPeersTokens(b *testing.B) {
 		performance
 		err error
 	}
-	entries := []*entry{ // Midscene stops at 20 steps, and Agent S at 15
-		{agent: cua, app: "galculator", chore: products(b, 100)},
+	entries := []*entry{ // cua-agent sends every picture again, Midscene stops at 20 steps, and Agent S at 15
+		{agent: cua, app: "galculator", chore: products(b, 50)},
 		{agent: midscene, app: "galculator", chore: products(b, 10)},
 		{agent: agentS, app: "galculator", chore: products(b, 10)},
 	}
@@ -51,7 +51,7 @@ func BenchmarkPeersTokens(b *testing.B) {
 			if e.err != nil {
 				b.Fatal(e.err)
 			}
-			e.stage.judge(b, e.agent.name)
+			e.stage.judge(b, e.agent.name, e.output)
 			reportTokens(b, e.performance)
 		})
 	}
