@@ -5,8 +5,9 @@ set -eu
 cd "$(dirname "$0")/.."
 peers=.tools/peers
 
-# Midscene captures with ImageMagick, and Agent S with scrot. cua-auto compiles evdev, and PyAutoGUI imports Tk.
-debian="python3-venv python3-dev python3-tk python3-gi python3-pyatspi gir1.2-gtk-3.0 gcc libc6-dev libgl1 imagemagick scrot x11-xserver-utils xdotool"
+# Midscene captures with ImageMagick. PyAutoGUI imports Tk, and wants gnome-screenshot or scrot, whose fonts would change the look of xcalc.
+# cua-auto compiles evdev.
+debian="python3-venv python3-dev python3-tk python3-gi python3-pyatspi gir1.2-gtk-3.0 gcc libc6-dev libgl1 imagemagick gnome-screenshot x11-xserver-utils xdotool"
 
 packages() {
 	missing=
