@@ -49,7 +49,7 @@ test-python: install-test
 lint: install-test
 	$(IN_SPARE_TIME) scripts/lint-go.sh
 	.tools/python/bin/ruff check --no-cache
-	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps bench/opencv.py
+	.tools/python/bin/mypy --cache-dir /dev/null --strict --ignore-missing-imports examples/apps bench/opencv.py bench/peers
 	.tools/python/bin/mypy --cache-dir /dev/null --strict --python-version 3.10 clients/python/src
 
 # All the tests with the race detector, and those that are long or need a real model or an input method.
@@ -71,6 +71,7 @@ test-dist: dist
 
 bench: build
 	@scripts/install.sh bench
+	@scripts/peers.sh
 	RUN_TASK=$(CURDIR)/bin/run-task go test -run '^$$' -bench . -benchtime 1x -timeout 60m -p 1 ./bench ./internal/planner/... ./internal/report ./internal/experience
 
 # Asks the configured model. EVAL has flags, such as -run goals/ or -reach; -h lists them.

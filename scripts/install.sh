@@ -92,6 +92,7 @@ miniwob() {
 
 case ${1-} in
 go) toolchain ;;
+packages) shift; packages "$@" ;;
 dist) packages zip; venv wheel $flit_pin ;;
 dist-check) packages $desktop mousepad git lintian mmdebstrap zsh fish ;;
 demo) packages $desktop ;;
@@ -100,5 +101,5 @@ bench) packages $desktop $apps $judges $database $tuning_apps $held_out_apps; ve
 eval) packages $desktop $apps $judges $goal_apps; venv python "$python_pins"; miniwob ;;
 systems) packages $desktop $apps $judges $input_methods $sway $gnome; scripts/wine.sh install ;;
 full) packages $desktop $apps $judges $database; scripts/tiny-model.sh ;;
-*) echo "usage: $0 go|dist|dist-check|demo|test|bench|eval|systems|full" >&2 && exit 2 ;;
+*) echo "usage: $0 go|packages NAME...|dist|dist-check|demo|test|bench|eval|systems|full" >&2 && exit 2 ;;
 esac

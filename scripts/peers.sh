@@ -9,18 +9,6 @@ peers=.tools/peers
 # cua-auto compiles evdev.
 debian="python3-venv python3-dev python3-tk python3-gi python3-pyatspi gir1.2-gtk-3.0 gcc libc6-dev libgl1 imagemagick gnome-screenshot x11-xserver-utils xdotool"
 
-packages() {
-	missing=
-	for package; do
-		[ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
-	done
-	[ -n "$missing" ] || return 0
-	echo "Installing$missing"
-	[ "$(id -u)" = 0 ] && sudo= || sudo=sudo
-	$sudo apt-get update -qq
-	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null
-}
-
 # once NAME INSTALLER PINS. The file "installed" is written last, so a folder with other pins, or half made, is brought up to date.
 once() {
 	[ "$(cat "$peers/$1/installed" 2>/dev/null)" != "$3" ] || return 0
@@ -54,7 +42,7 @@ agent_s() {
 	"$folder/bin/pip" install -q --no-deps "$agent"
 }
 
-packages $debian
+scripts/install.sh packages $debian
 once node from_npm "@midscene/computer@1.5.6 gpt-tokenizer@4.1.2"
 once baseline with_atspi "mss==10.2.0 pillow==13.0.0 python-xlib==0.33"
 once cua from_pypi "cua-agent==0.9.1 cua-auto==0.1.2"
