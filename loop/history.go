@@ -31,10 +31,10 @@ func (h *history) step(s Step) {
 }
 
 // within folds the history until its lines fit in room bytes, and returns them. The notes
-// take their share out of that room, so that a request stops growing once folding has begun. Only the last batch may take more than half.
+// take their share out of that room, so that a request stops growing once folding has begun.
 func (h *history) within(room int) []string {
 	h.thin(room)
-	for size := sizeOf(h.recentLines()); len(h.Recent) > 1 && (size+sizeOf(h.foldedLines()) > room || size > room/2 && h.hasEarlierBatch()); {
+	for size := sizeOf(h.recentLines()); len(h.Recent) > 1 && size+sizeOf(h.foldedLines()) > room; {
 		oldest := h.Recent[0]
 		h.Recent, h.Folded, size = h.Recent[1:], oldest.After, size-len(recentLine(oldest))-1
 		if oldest.IsNote {
@@ -48,10 +48,6 @@ func (h *history) within(room int) []string {
 		*last = strings.ToValidUTF8((*last)[:max(0, len(*last)-excess-len("…"))], "") + "…"
 	}
 	return lines
-}
-
-func (h *history) hasEarlierBatch() bool {
-	return slices.ContainsFunc(h.Recent[1:], func(line trace.Line) bool { return line.IsNote })
 }
 
 func (h *history) recentLines() (lines []string) {

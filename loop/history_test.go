@@ -29,9 +29,9 @@ func unlikeAnyOther(step int) string {
 func TestALongHistoryStaysFlatAndCoversTheRun(t *testing.T) {
 	var h history
 	told := h.live(unlikeAnyOther)
-	for i, text := range told[30:] {
-		if len(text) > testRoom*9/10 || len(text) < testRoom*8/10 {
-			t.Fatalf("step %d takes %d bytes", i+31, len(text))
+	for i, text := range told[20:] {
+		if len(text) > testRoom || len(text) < testRoom*9/10 {
+			t.Fatalf("step %d takes %d bytes", i+21, len(text))
 		}
 	}
 	if last := told[299]; !strings.Contains(last, fmt.Sprintf("(%d earlier steps", h.Folded)) || !strings.Contains(last, fmt.Sprintf("\n%d. click", h.Folded+1)) {
@@ -43,21 +43,6 @@ func TestALongHistoryStaysFlatAndCoversTheRun(t *testing.T) {
 	}
 	if slices.Contains(perSixth[:], 0) || perSixth[0] >= perSixth[5] {
 		t.Errorf("the notes are spread as %v", perSixth)
-	}
-}
-
-func TestTheLastBatchMayTakeAllTheRoom(t *testing.T) {
-	var h history
-	h.note("Fill in the form")
-	for step := range 30 {
-		h.step(Step{Action: action.Type, Description: fmt.Sprintf(`type "an answer" in {role: textbox, name: "Question %d"}`, step)})
-	}
-	if h.within(testRoom); h.Folded > 0 {
-		t.Errorf("%d steps are folded before the model has seen them", h.Folded)
-	}
-	h.note("Send it")
-	if lines := h.within(testRoom); sizeOf(lines) > testRoom*6/10 {
-		t.Errorf("an earlier batch takes %d bytes", sizeOf(lines))
 	}
 }
 
