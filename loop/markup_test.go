@@ -32,3 +32,10 @@ func TestAPageWithNoRolesIsWorkedByMarks(t *testing.T) {
 	tr.wantTold(1, `document with id "inbox" (more is out of sight)`, `"Hour" = "" (disabled)`, "radio (unchecked)\n", "\"News 1\"\n\"News 2\"\n")
 	tr.wantTold(2, `group with id "star" near "Bob" now has id "star lit"`)
 }
+
+func TestALaunchedPageIsNotShownHalfLoaded(t *testing.T) {
+	page := desktest.ServePage(t, `<title>Slow</title><h1>Top</h1><script src="/late"></script><button>Bottom</button>`)
+	tr := newTrial(t, page.Browser(""))
+	tr.complete()
+	tr.wantTold(1, `button "Bottom"`)
+}

@@ -119,6 +119,8 @@ const (
 	Canvas
 	// Drawn marks an element that was found in the picture, and is unknown to its app's tree.
 	Drawn
+	// Loading marks a web page that has not arrived in full.
+	Loading
 )
 
 // Has reports whether s holds any of the states in other.

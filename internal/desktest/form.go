@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 )
 
 //go:embed form.html
@@ -25,10 +26,11 @@ type Form struct {
 // ServeForm serves a form until the test ends.
 func ServeForm(t testing.TB) *Form { return ServePage(t, formPage) }
 
-// ServePage is [ServeForm] for another page, which reports to /event in the same way.
+// ServePage is [ServeForm] for another page, which reports to /event in the same way. What it asks of /late takes four seconds, which is longer than settling.
 func ServePage(t testing.TB, html string) *Form {
 	form, routes := &Form{}, http.NewServeMux()
 	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, html) })
+	routes.HandleFunc("/late", func(http.ResponseWriter, *http.Request) { <-time.After(4 * time.Second) })
 	routes.HandleFunc("/event", func(_ http.ResponseWriter, r *http.Request) {
 		form.mu.Lock()
 		defer form.mu.Unlock()

@@ -150,7 +150,9 @@ func (ws *Workspace) lookAtTree(ctx context.Context) (*som.Frame, error) {
 
 // patienceWith is how long after its window a frame like this may still be filling.
 func patienceWith(f *som.Frame) time.Duration {
-	hasPage := slices.ContainsFunc(f.Elements, func(e som.Element) bool { return e.Role == platform.RoleDocument && e.Name != "" })
+	hasPage := slices.ContainsFunc(f.Elements, func(e som.Element) bool {
+		return e.Role == platform.RoleDocument && e.Name != "" && !e.State.Has(platform.Loading)
+	})
 	switch {
 	case f.Gap == platform.Hung:
 		return windowTimeout / 2

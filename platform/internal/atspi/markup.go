@@ -61,6 +61,9 @@ func (b *branch) inferFromMarkup(f facts) {
 	if b.Role == platform.RoleItem || f.role == roleStatic {
 		b.Name = withoutBullet(b.Name)
 	}
+	if f.role == roleWebDocument && f.states.has(stateBusy) {
+		b.State |= platform.Loading
+	}
 	if f.scrolls() && f.role != roleWebDocument {
 		if b.State |= platform.Overflows; b.Role == platform.RoleGroup {
 			b.Role = platform.RoleDocument

@@ -86,6 +86,7 @@ func (r role) mayBeDisguised(kit toolkit) bool {
 type states uint64
 
 const (
+	stateBusy               states = 1 << 3
 	stateChecked            states = 1 << 4
 	stateEditable           states = 1 << 7
 	stateEnabled            states = 1 << 8
